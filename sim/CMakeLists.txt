@@ -1,1 +1,3 @@
 
+sluice_library(SluiceProgram SOURCES Program.cpp LINK SluiceTarget)
+sluice_library(SluiceSim SOURCES CreateDevice.cpp LINK SluiceProgram)
