@@ -15,5 +15,8 @@ include(SluiceLibrary)
 
 enable_testing()
 add_subdirectory(target)
+add_subdirectory(dialects)
+add_subdirectory(lowering)
 add_subdirectory(sim)
+add_subdirectory(tools)
 add_subdirectory(test)

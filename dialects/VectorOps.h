@@ -1,0 +1,6 @@
+#pragma once
+
+#include "dialects/Dialect.h"
+
+#define GET_OP_CLASSES
+#include "dialects/VectorOps.h.inc"

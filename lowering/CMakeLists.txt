@@ -1,0 +1,8 @@
+# sluice_stage(NAME SOURCES file... [LINK target...]): a stage's library, linked into the pipeline.
+function(sluice_stage name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  sluice_library(${name} SOURCES ${ARG_SOURCES} LINK SluiceDialect SluiceTarget ${ARG_LINK})
+  target_link_libraries(SluicePipeline PUBLIC ${name})
+endfunction()
+
+sluice_library(SluicePipeline SOURCES Pipeline.cpp StagePass.cpp LINK SluiceDialect SluiceTarget)

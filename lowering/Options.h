@@ -1,0 +1,28 @@
+// What a user may choose about a compilation.
+#pragma once
+
+#include "target/Target.h"
+
+#include <string>
+
+namespace sluice {
+
+enum class FloatMode { Strict, Contract, Fast };
+
+struct CompileOptions {
+  Target target;
+  std::string entry; ///< Empty where the file has one public function.
+  FloatMode floatMode = FloatMode::Contract;
+  uint32_t scratchpadLimit = 0; ///< Zero means the whole scratchpad.
+
+  // The driver tightens these two and plans again when the generated code needs more.
+  uint32_t reservedBytes = 512;  ///< Of the scratchpad, for the stack and the launch block.
+  uint32_t vectorRegisters = 32; ///< That a register tile may fill.
+
+  uint32_t scratchpadBytes() const {
+    return scratchpadLimit ? scratchpadLimit : target.scratchpad.bytes;
+  }
+  int64_t bufferBytes() const { return int64_t{scratchpadBytes()} - reservedBytes; }
+};
+
+} // namespace sluice

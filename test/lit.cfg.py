@@ -1,0 +1,16 @@
+import os
+
+import lit.formats
+
+config = globals()["config"]
+build = globals()["lit_config"].params["build"]
+
+config.name = "Sluice"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["hazards", "Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(build, "test", "lit")
+config.substitutions.append(("%root", os.path.dirname(config.test_source_root)))
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(build, "bin"), "/usr/lib/llvm-22/bin", "/usr/bin", "/bin"])

@@ -1,0 +1,2 @@
+add_executable(sluice-opt sluice-opt.cpp)
+target_link_libraries(sluice-opt PRIVATE SluicePipeline)
