@@ -9,4 +9,4 @@ foreach(profile base tiny wide)
 endforeach()
 file(CONFIGURE OUTPUT Profiles.inc CONTENT "${profiles}" @ONLY)
 
-sluice_library(SluiceTarget SOURCES Target.cpp LINK tomlplusplus::tomlplusplus)
+sluice_library(SluiceTarget SOURCES Launch.cpp Target.cpp LINK tomlplusplus::tomlplusplus)
