@@ -6,3 +6,4 @@ function(sluice_stage name)
 endfunction()
 
 sluice_library(SluicePipeline SOURCES Pipeline.cpp StagePass.cpp LINK SluiceDialect SluiceTarget)
+add_subdirectory(allocate)

@@ -1,5 +1,7 @@
 #include "lowering/Pipeline.h"
 
+#include "lowering/allocate/Allocate.h"
+
 using namespace mlir;
 
 namespace sluice {
@@ -9,7 +11,8 @@ ArrayRef<Stage> stages() {
       // import
       // narrow
       // model, plan, copy, overlap, vectorize
-      // allocate, verify
+      {"allocate", "Give buffers scratchpad offsets and tag slots", allocate},
+      // verify
       // emit
   };
   return table;

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "lowering/Options.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace sluice {
+
+/// On a function: the bytes of scratchpad that its buffers take, as an i64.
+constexpr llvm::StringLiteral bufferBytesAttrName = "sluice.buffer_bytes";
+
+/// Gives each `sluice.buffer` an offset, sharing storage between buffers that never live together.
+mlir::LogicalResult allocate(mlir::ModuleOp module, const CompileOptions &options);
+
+} // namespace sluice

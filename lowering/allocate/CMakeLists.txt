@@ -1,0 +1,1 @@
+sluice_stage(SluiceAllocate SOURCES Allocate.cpp Liveness.cpp Packing.cpp)
