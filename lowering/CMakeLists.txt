@@ -6,4 +6,5 @@ function(sluice_stage name)
 endfunction()
 
 sluice_library(SluicePipeline SOURCES Pipeline.cpp StagePass.cpp LINK SluiceDialect SluiceTarget)
+add_subdirectory(import)
 add_subdirectory(allocate)

@@ -29,4 +29,11 @@ constexpr llvm::StringLiteral resultAttrName = "sluice.result";
 /// and one for each integer or index.
 constexpr llvm::StringLiteral resultShapeAttrName = "sluice.shape";
 
+/// On an integer argument that loop bounds or subscripts are computed from: the largest magnitude,
+/// as an i64, for which they fit in 32 bits. A larger value must be refused before the kernel runs.
+constexpr llvm::StringLiteral argumentLimitAttrName = "sluice.limit";
+
+/// On an argument or result of the imported function whose integers the source declares unsigned.
+constexpr llvm::StringLiteral unsignedAttrName = "sluice.unsigned";
+
 } // namespace sluice
