@@ -1,3 +1,4 @@
 
 sluice_library(SluiceProgram SOURCES Program.cpp LINK SluiceTarget)
-sluice_library(SluiceSim SOURCES CreateDevice.cpp LINK SluiceProgram)
+add_subdirectory(iss)
+sluice_library(SluiceSim SOURCES CreateDevice.cpp LINK SluiceIss)

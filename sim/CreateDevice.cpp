@@ -1,9 +1,14 @@
 #include "sim/CreateDevice.h"
 
+#include "sim/iss/IssDevice.h"
+
 namespace sluice::sim {
 
-llvm::Expected<std::unique_ptr<Device>> createDevice(const Target &, const DeviceOptions &) {
-  return llvm::createStringError("error: this build has no model of the device");
+llvm::Expected<std::unique_ptr<Device>> createDevice(const Target &target,
+                                                     const DeviceOptions &options) {
+  if (options.model == DeviceOptions::Model::Iss && !options.cosim)
+    return iss::IssDevice::create(target, options);
+  return llvm::createStringError("error: this build has no RTL model; use --sim iss");
 }
 
 } // namespace sluice::sim
