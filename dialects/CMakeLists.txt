@@ -7,7 +7,7 @@ function(sluice_tablegen output input)
   set(generated ${generated} ${output} PARENT_SCOPE)
 endfunction()
 
-set(families MemoryOps ModelOps VectorOps)
+set(families MemoryOps ModelOps ScalarOps VectorOps)
 
 sluice_tablegen(SluiceDialect.h.inc SluiceDialect.td -gen-dialect-decls)
 sluice_tablegen(SluiceDialect.cpp.inc SluiceDialect.td -gen-dialect-defs)

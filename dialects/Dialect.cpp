@@ -9,6 +9,7 @@ namespace sluice {
 void SluiceDialect::initialize() {
   addMemoryOps();
   addModelOps();
+  addScalarOps();
   addVectorOps();
 }
 

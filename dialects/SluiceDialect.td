@@ -11,6 +11,7 @@ def Sluice_Dialect : Dialect {
   let extraClassDeclaration = [{
     void addMemoryOps();
     void addModelOps();
+    void addScalarOps();
     void addVectorOps();
   }];
   let description = [{

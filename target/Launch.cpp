@@ -24,6 +24,8 @@ std::string describeFailure(uint32_t code) {
     return "an assertion in the kernel failed";
   case KernelFailure::ArraysOverlap:
     return "two array arguments overlap";
+  case KernelFailure::BuffersFull:
+    return "the kernel's buffers do not fit in the scratchpad area that was set aside";
   }
   return "failure code " + std::to_string(code);
 }
@@ -69,8 +71,10 @@ std::vector<uint64_t> Launch::readResults(llvm::ArrayRef<uint8_t> blockBytes) co
   BlockLayout layout(signature);
   std::vector<uint64_t> values;
   for (auto [type, offset] : llvm::zip_equal(signature.results, layout.results))
-    values.push_back(endian::read64le(&blockBytes[offset]) &
-                     llvm::maskTrailingOnes<uint64_t>(type.bits));
+    if (uint64_t slot = endian::read64le(&blockBytes[offset]); type.kind == ScalarType::Kind::Index)
+      values.push_back(llvm::SignExtend64<32>(slot));
+    else
+      values.push_back(slot & llvm::maskTrailingOnes<uint64_t>(type.bits));
   return values;
 }
 

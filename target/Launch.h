@@ -17,6 +17,8 @@ struct ScalarType {
 
   /// In memory and in the launch block.
   uint32_t bytes() const;
+  /// Integers of C's own widths appear there as signed types, and the rest as their bits.
+  bool isSignedInC() const { return kind <= Kind::Index && bits == 8 * bytes(); }
 };
 
 struct Parameter {
@@ -42,7 +44,7 @@ struct Signature {
   std::vector<ScalarType> results;
 };
 
-/// What the host passes for one parameter.
+/// What the host passes for one parameter. An `index` must fit in 32 bits.
 struct Argument {
   uint64_t bits = 0;    ///< Of a scalar.
   uint32_t address = 0; ///< Of an array's storage, before `offset` is applied.
@@ -52,7 +54,21 @@ struct Argument {
 };
 
 /// Why a kernel stopped early: `tohost >> 1`.
-enum class KernelFailure : uint32_t { WorkspaceFull = 1, AssertionFailed = 2, ArraysOverlap = 3 };
+enum class KernelFailure : uint32_t {
+  WorkspaceFull = 1,
+  AssertionFailed,
+  ArraysOverlap,
+  BuffersFull,
+};
+
+/// The memory that a kernel needs besides its arguments, code and globals.
+struct KernelNeeds {
+  uint32_t bufferBytes = 0;
+  uint32_t stackBytes = 0;
+  uint32_t tags = 0;
+  uint32_t workspaceBytes = 0; ///< For the temporary arrays of static size.
+  bool growsWorkspace = false; ///< Whether there are others.
+};
 
 /// A failure code in words.
 std::string describeFailure(uint32_t code);

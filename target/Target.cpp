@@ -3,6 +3,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/TargetParser/RISCVISAInfo.h"
 
 #include <toml++/toml.h>
 
@@ -54,6 +55,14 @@ public:
     return value;
   }
 
+  bool has(const std::string &key) const { return root.at_path(key).node() != nullptr; }
+
+  /// Records a mistake in the value of a key that was read before.
+  void refuse(const std::string &key, const llvm::Twine &cause) {
+    if (const toml::node *node = find(key))
+      fail(*node, ("'" + key + "' " + cause).str());
+  }
+
   void region(const std::string &table, MemoryRegion &region) {
     region.base = number(table + ".base", 0, UINT32_MAX);
     region.bytes = powerOfTwo(table + ".bytes", 4096, 1U << 30);
@@ -97,6 +106,38 @@ private:
   toml::source_position mistakeAt{};
 };
 
+void readIsa(Reader &read, Target &target) {
+  auto isa = llvm::RISCVISAInfo::parseArchString(target.core.isa, false);
+  if (!isa)
+    return read.refuse("core.isa", "is not a RISC-V ISA: " + llvm::toString(isa.takeError()));
+  if ((*isa)->getXLen() != 32 || !(*isa)->hasExtension("i") || !(*isa)->hasExtension("m"))
+    return read.refuse("core.isa", "must start with rv32im");
+  if ((*isa)->getMinVLen() > target.vector.registerBits)
+    return read.refuse("core.isa", "promises longer registers than 'vector.register_bits'");
+  target.core.hasFloats = (*isa)->hasExtension("f");
+  target.vector.hasIntegers = (*isa)->hasExtension("zve32x");
+  target.vector.hasFloats = (*isa)->hasExtension("zve32f");
+}
+
+/// Every one of these keys is optional.
+void readDmaLimits(Reader &read, Target::Dma &dma) {
+  if (read.has("dma.binding")) {
+    std::string binding = read.text("dma.binding");
+    if (binding == "call")
+      dma.binding = Target::Dma::Binding::Call;
+    else if (binding != "registers")
+      read.refuse("dma.binding", "must be \"registers\" or \"call\"");
+  }
+  if (read.has("dma.alignment"))
+    dma.alignment = read.powerOfTwo("dma.alignment", 1, 64);
+  if (read.has("dma.max_row_bytes"))
+    dma.maxRowBytes = read.number("dma.max_row_bytes", dma.alignment, Target::Dma::unlimited);
+  if (read.has("dma.max_count"))
+    dma.maxCount = read.number("dma.max_count", 1, Target::Dma::unlimited);
+  if (read.has("dma.max_stride"))
+    dma.maxStride = read.number("dma.max_stride", 1, Target::Dma::unlimited);
+}
+
 llvm::Expected<Target> parseTarget(llvm::StringRef text, llvm::StringRef file) {
   toml::table root;
   try {
@@ -115,6 +156,7 @@ llvm::Expected<Target> parseTarget(llvm::StringRef text, llvm::StringRef file) {
   target.vector.datapathBits =
       read.powerOfTwo("vector.datapath_bits", 64, target.vector.registerBits);
   target.vector.queueDepth = read.number("vector.queue_depth", 1, 64);
+  readIsa(read, target);
   read.region("code", target.code);
   read.region("scratchpad", target.scratchpad);
   target.scratchpad.banks = read.powerOfTwo("scratchpad.banks", 4, 256);
@@ -125,6 +167,7 @@ llvm::Expected<Target> parseTarget(llvm::StringRef text, llvm::StringRef file) {
   target.dma.burstsInFlight = read.number("dma.bursts_in_flight", 1, 256);
   target.dma.descriptorCycles = read.number("dma.descriptor_cycles", 0, 1000);
   target.dma.rowCycles = read.number("dma.row_cycles", 0, 1000);
+  readDmaLimits(read, target.dma);
   read.region("dram", target.dram);
   target.dram.bytesPerCycle = read.powerOfTwo("dram.bytes_per_cycle", 4, 128);
   target.dram.latency = read.number("dram.latency", 1, 100'000);

@@ -24,12 +24,15 @@ struct Target {
   struct Core {
     std::string isa;
     uint32_t floatLatency = 0;
+    bool hasFloats = false; ///< From `isa`, as are the vector unit's abilities.
   } core;
 
   struct Vector {
     uint32_t registerBits = 0;
     uint32_t datapathBits = 0;
     uint32_t queueDepth = 0;
+    bool hasIntegers = false;
+    bool hasFloats = false;
   } vector;
 
   MemoryRegion code;
@@ -46,6 +49,15 @@ struct Target {
     uint32_t burstsInFlight = 0;
     uint32_t descriptorCycles = 0;
     uint32_t rowCycles = 0;
+
+    /// How a kernel drives the engine: by the registers of DmaRegisters.h, or by C functions.
+    enum class Binding { Registers, Call };
+    Binding binding = Binding::Registers;
+    static constexpr uint32_t unlimited = INT32_MAX;
+    uint32_t maxRowBytes = unlimited;
+    uint32_t maxCount = unlimited;
+    uint32_t maxStride = unlimited; ///< In bytes, of either sign.
+    uint32_t alignment = 1;         ///< Of addresses, row lengths and strides.
   } dma;
 
   struct Dram : MemoryRegion {

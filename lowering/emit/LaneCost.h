@@ -24,7 +24,7 @@ struct LaneCost {
 std::optional<LaneCost> laneCost(mlir::Operation *scalarOp, llvm::ArrayRef<bool> operandIsVector,
                                  const Target &target);
 
-/// Whether vectors of `element` can be loaded, stored and carried by loops on `target`.
+/// Whether vectors of `element` can be loaded and stored on `target`.
 bool isLaneType(mlir::Type element, const Target &target);
 
 } // namespace sluice

@@ -1,0 +1,200 @@
+#include "lowering/emit/Entry.h"
+
+#include "target/Symbols.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace sluice::emit {
+namespace {
+
+constexpr uint32_t wordBytes = 4;
+
+Type *typeOf(LLVMContext &context, ScalarType scalar) {
+  if (scalar.kind == ScalarType::Kind::Float && scalar.bits >= 32)
+    return scalar.bits == 32 ? Type::getFloatTy(context) : Type::getDoubleTy(context);
+  return Type::getIntNTy(context, scalar.kind == ScalarType::Kind::Index ? 32 : scalar.bits);
+}
+
+SmallVector<Type *> parameterTypes(LLVMContext &context, const Signature &signature,
+                                   size_t resultPointers) {
+  SmallVector<Type *> types;
+  for (const Parameter &parameter : signature.parameters) {
+    types.push_back(parameter.isArray ? PointerType::getUnqual(context)
+                                      : typeOf(context, parameter.type));
+    types.append(parameter.dynamicWords(), Type::getInt32Ty(context));
+  }
+  types.append(resultPointers, PointerType::getUnqual(context));
+  return types;
+}
+
+Function *startFunction(IRBuilder<> &ir, Module &module, const Twine &name, Type *result,
+                        ArrayRef<Type *> parameters) {
+  Function *function = Function::Create(FunctionType::get(result, parameters, false),
+                                        GlobalValue::ExternalLinkage, name, module);
+  ir.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", function));
+  return function;
+}
+
+/// `arguments` ends with a pointer for each result. Gives 0 or a KernelFailure.
+Value *callKernel(IRBuilder<> &ir, Function &kernel, ArrayRef<Value *> arguments) {
+  GlobalVariable *failure = kernel.getParent()->getNamedGlobal(failureVariable);
+  if (failure)
+    ir.CreateStore(ir.getInt32(0), failure);
+  Value *result = ir.CreateCall(&kernel, arguments.take_front(kernel.arg_size()));
+  if (!result->getType()->isVoidTy())
+    storeResult(ir, result, arguments.back());
+  return failure ? cast<Value>(ir.CreateLoad(ir.getInt32Ty(), failure)) : ir.getInt32(0);
+}
+
+/// The bytes from an array's lowest element to the end of its highest.
+struct Extent {
+  Value *begin, *end, *isFilled;
+  bool isWritten;
+};
+
+/// Consumes the array's pointer and dynamic words.
+Extent extentOf(IRBuilder<> &ir, const Parameter &array, ArrayRef<Value *> &arguments) {
+  auto known = [&](int64_t entry) {
+    return entry == Parameter::dynamic ? arguments.consume_front() : ir.getInt32(entry);
+  };
+  Value *storage = ir.CreatePtrToInt(arguments.consume_front(), ir.getInt32Ty());
+  SmallVector<Value *, 4> sizes = map_to_vector<4>(array.sizes, known);
+  Value *lowest = known(array.offset), *highest = lowest;
+  Value *isFilled = ir.getTrue(), *elements = ir.getInt32(1), *zero = ir.getInt32(0);
+  for (auto [d, size] : enumerate(sizes)) {
+    isFilled = ir.CreateAnd(ir.CreateIsNotNull(size), isFilled);
+    if (array.strides.empty()) {
+      elements = ir.CreateMul(elements, size);
+      continue;
+    }
+    Value *reach = ir.CreateMul(ir.CreateSub(size, ir.getInt32(1)), known(array.strides[d]));
+    lowest = ir.CreateAdd(lowest, ir.CreateBinaryIntrinsic(Intrinsic::smin, reach, zero));
+    highest = ir.CreateAdd(highest, ir.CreateBinaryIntrinsic(Intrinsic::smax, reach, zero));
+  }
+  auto address = [&](Value *element) {
+    return ir.CreateAdd(storage, ir.CreateMul(element, ir.getInt32(array.type.bytes())));
+  };
+  return {address(lowest), address(ir.CreateAdd(highest, elements)), isFilled, array.isWritten};
+}
+
+Value *anyOverlap(IRBuilder<> &ir, const Signature &signature, ArrayRef<Value *> arguments) {
+  SmallVector<Extent> extents;
+  Value *any = ir.getFalse();
+  for (const Parameter &parameter : signature.parameters) {
+    if (!parameter.isArray) {
+      arguments.consume_front();
+      continue;
+    }
+    Extent next = extentOf(ir, parameter, arguments);
+    for (const Extent &earlier : extents)
+      if (next.isWritten || earlier.isWritten)
+        any = ir.CreateOr(ir.CreateAnd({ir.CreateICmpULT(next.begin, earlier.end),
+                                        ir.CreateICmpULT(earlier.begin, next.end), next.isFilled,
+                                        earlier.isFilled}),
+                          any);
+    extents.push_back(next);
+  }
+  return any;
+}
+
+} // namespace
+
+Constant *addressOfSymbol(Module &module, StringRef name) {
+  LLVMContext &context = module.getContext();
+  GlobalVariable *symbol =
+      module.getOrInsertGlobal(name, ArrayType::get(Type::getInt8Ty(context), 0));
+  symbol->setDSOLocal(true);
+  return ConstantExpr::getPtrToInt(symbol, Type::getInt32Ty(context));
+}
+
+Function *declareKernel(Module &module, const Signature &signature, const Twine &name) {
+  LLVMContext &context = module.getContext();
+  bool returnsOne = signature.results.size() == 1;
+  Type *result = returnsOne ? typeOf(context, signature.results[0]) : Type::getVoidTy(context);
+  SmallVector<Type *> parameters =
+      parameterTypes(context, signature, returnsOne ? 0 : signature.results.size());
+  Function *kernel = Function::Create(FunctionType::get(result, parameters, false),
+                                      GlobalValue::ExternalLinkage, name, module);
+  // C callers expect a narrow result to fill its register.
+  if (result->isIntegerTy() && result->getIntegerBitWidth() < 32)
+    kernel->addRetAttr(signature.results[0].isSignedInC() ? Attribute::SExt : Attribute::ZExt);
+  return kernel;
+}
+
+void storeResult(IRBuilder<> &ir, Value *value, Value *pointer) {
+  if (auto *integer = dyn_cast<IntegerType>(value->getType())) {
+    ScalarType scalar{.bits = integer->getBitWidth()};
+    value = ir.CreateIntCast(value, ir.getIntNTy(8 * scalar.bytes()), scalar.isSignedInC());
+  }
+  ir.CreateStore(value, pointer);
+}
+
+void defineLaunch(Function &kernel, const Signature &signature, const Target &target) {
+  Module &module = *kernel.getParent();
+  IRBuilder<> ir(module.getContext());
+  startFunction(ir, module, symbols::launch, ir.getVoidTy(), {})->setDoesNotReturn();
+  auto at = [&](uint32_t offset) {
+    return ir.CreateIntToPtr(ir.getInt32(target.scratchpad.base + offset), ir.getPtrTy());
+  };
+
+  BlockLayout layout(signature);
+  SmallVector<Value *> arguments;
+  for (auto [parameter, offset] : zip(signature.parameters, layout.parameters))
+    for (unsigned word = 0; word <= parameter.dynamicWords(); ++word) {
+      Type *type = kernel.getArg(arguments.size())->getType();
+      Type *stored =
+          type->isIntegerTy() ? ir.getIntNTy(alignTo(type->getIntegerBitWidth(), 32)) : type;
+      arguments.push_back(
+          ir.CreateTrunc(ir.CreateLoad(stored, at(offset + wordBytes * word)), type));
+    }
+  append_range(arguments, map_range(layout.results, at));
+  Value *status = callKernel(ir, kernel, arguments);
+  ir.CreateStore(ir.CreateOr(ir.CreateShl(status, 1), 1), at(0), true);
+  BasicBlock *halt =
+      BasicBlock::Create(module.getContext(), "halt", ir.GetInsertBlock()->getParent());
+  ir.CreateBr(halt);
+  ir.SetInsertPoint(halt);
+  ir.CreateBr(halt);
+
+  // 0x2200 turns on the float and vector units in mstatus. The stack lies under the buffers.
+  module.setModuleInlineAsm(
+      (".section .text.start,\"ax\"\n.option push\n.option arch, +zicsr\n.globl _start\n_start:\n"
+       "li t0, 0x2200\ncsrs mstatus, t0\nlui sp, %hi(" +
+       symbols::buffers + ")\naddi sp, sp, %lo(" + symbols::buffers + ")\nj " + symbols::launch +
+       "\n.option pop\n.text\n")
+          .str());
+}
+
+void defineCheckedEntry(Function &kernel, const Signature &signature, const KernelNeeds &needs) {
+  Module &module = *kernel.getParent();
+  LLVMContext &context = module.getContext();
+  IRBuilder<> ir(context);
+  Function *entry = startFunction(ir, module, signature.name, ir.getInt32Ty(),
+                                  parameterTypes(context, signature, signature.results.size()));
+  SmallVector<Value *> arguments(make_pointer_range(entry->args()));
+  auto refuseIf = [&](Value *condition, KernelFailure failure) {
+    BasicBlock *refuse = BasicBlock::Create(context, "refuse", entry);
+    BasicBlock *next = BasicBlock::Create(context, "next", entry);
+    ir.CreateCondBr(condition, refuse, next);
+    IRBuilder<>(refuse).CreateRet(ir.getInt32(static_cast<uint32_t>(failure)));
+    ir.SetInsertPoint(next);
+  };
+  auto requireArea = [&](StringRef begin, StringRef end, uint32_t bytes, KernelFailure failure) {
+    if (!bytes)
+      return;
+    Value *first = addressOfSymbol(module, begin);
+    refuseIf(
+        ir.CreateICmpULT(ir.CreateSub(addressOfSymbol(module, end), first), ir.getInt32(bytes)),
+        failure);
+  };
+  refuseIf(anyOverlap(ir, signature, arguments), KernelFailure::ArraysOverlap);
+  requireArea(symbols::buffers, symbols::buffersEnd, needs.bufferBytes, KernelFailure::BuffersFull);
+  requireArea(symbols::workspace, symbols::workspaceEnd, needs.workspaceBytes,
+              KernelFailure::WorkspaceFull);
+  ir.CreateRet(callKernel(ir, kernel, arguments));
+}
+
+} // namespace sluice::emit

@@ -1,0 +1,156 @@
+#include "lowering/emit/Workspace.h"
+
+#include "dialects/MemoryOps.h"
+#include "target/Symbols.h"
+
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+
+namespace sluice::emit {
+namespace {
+
+constexpr int64_t alignment = 64;
+
+MemRefType typeOf(Operation *op) { return cast<MemRefType>(op->getResult(0).getType()); }
+
+/// Every op that uses `memref` or something that may be a view of it.
+SetVector<Operation *> usersOf(Value memref) {
+  SetVector<Operation *> users(llvm::from_range, memref.getUsers());
+  for (size_t next = 0; next < users.size(); ++next) {
+    Operation *user = users[next];
+    if (user->hasTrait<OpTrait::IsTerminator>())
+      user = user->getParentOp();
+    for (Value result : user->getResults())
+      if (isa<MemRefType>(result.getType()))
+        users.insert_range(result.getUsers());
+  }
+  return users;
+}
+
+/// The next trip's allocation would take the same storage.
+bool outlivesItsTrip(Operation *op, ArrayRef<Operation *> users) {
+  return llvm::any_of(users, [&](Operation *user) {
+    return user->hasTrait<OpTrait::IsTerminator>() &&
+           isa<LoopLikeOpInterface>(user->getParentOp()) && user->getParentOp()->isAncestor(op);
+  });
+}
+
+} // namespace
+
+LogicalResult Workspace::plan(Operation *function, const Target &target) {
+  Block &body = function->getRegion(0).front();
+  DenseMap<Operation *, size_t> positions;
+  for (auto [position, op] : llvm::enumerate(body))
+    positions[&op] = position;
+  auto positionOf = [&](Operation *op) { return positions[body.findAncestorOpInBlock(*op)]; };
+
+  WalkResult walk = function->walk([&](Operation *op) -> WalkResult {
+    StringRef name = op->getName().getStringRef();
+    if (name != "memref.alloc" && name != "memref.alloca")
+      return success();
+    MemRefType type = typeOf(op);
+    bool isStatic = op->getNumOperands() == 0;
+    if (memorySpaceOf(type) != MemorySpace::Dram || !type.getElementType().isIntOrIndexOrFloat() ||
+        !(type.getLayout().isIdentity() || (isStatic && type.isStrided())))
+      return emitError(op->getLoc())
+             << "a temporary array of type " << type << " has no place in DRAM";
+    SetVector<Operation *> users = usersOf(op->getResult(0));
+    if (outlivesItsTrip(op, users.getArrayRef()))
+      return emitError(op->getLoc(), "an array allocated in a loop cannot be carried to the next "
+                                     "iteration; allocate it before the loop");
+
+    // An array with a fixed place needs none until its first use.
+    Temporary temporary{op, isStatic ? SIZE_MAX : positionOf(op), positionOf(op)};
+    for (Operation *user : users) {
+      temporary.first = std::min(temporary.first, positionOf(user));
+      temporary.last = std::max(temporary.last, positionOf(user));
+      // A transfer may run until the last wait on its tags.
+      if (auto transfer = dyn_cast<TransferOp>(user))
+        for (Operation *wait : usersOf(transfer.getTags()))
+          temporary.last = std::max(temporary.last, positionOf(wait));
+    }
+    if (isStatic)
+      temporary.bytes = llvm::alignTo(spanBytes(type) + type.getStridesAndOffset().second *
+                                                            storageBytes(type.getElementType()),
+                                      alignment);
+    temporaries.push_back(temporary);
+    return success();
+  });
+  return walk.wasInterrupted() ? failure() : placeStatic(target);
+}
+
+/// Largest first, each in the lowest gap among those that are live with it.
+LogicalResult Workspace::placeStatic(const Target &target) {
+  SmallVector<Temporary *> bySize, byOffset;
+  for (Temporary &temporary : temporaries)
+    if (temporary.bytes)
+      bySize.push_back(&temporary);
+  llvm::sort(bySize, [](Temporary *a, Temporary *b) {
+    return std::pair(-*a->bytes, a) < std::pair(-*b->bytes, b);
+  });
+  for (Temporary *next : bySize) {
+    for (Temporary *placed : byOffset)
+      if (next->meets(*placed) && next->offset + *next->bytes > placed->offset)
+        next->offset = std::max(next->offset, placed->offset + *placed->bytes);
+    if (*next->bytes > target.dram.bytes - next->offset)
+      return emitError(next->op->getLoc())
+             << "this array of " << *next->bytes << " bytes, after " << next->offset
+             << " of other temporaries, exceeds the " << target.dram.bytes << " bytes of DRAM";
+    fixedBytes = std::max<int64_t>(fixedBytes, next->offset + *next->bytes);
+    auto isBefore = [](Temporary *a, Temporary *b) { return a->offset < b->offset; };
+    byOffset.insert(llvm::upper_bound(byOffset, next, isBefore), next);
+  }
+  return success();
+}
+
+bool Workspace::isDynamic() const {
+  return llvm::any_of(temporaries, [](const Temporary &temporary) { return !temporary.bytes; });
+}
+
+/// Gives the offset: past every earlier array of dynamic size that may still be live.
+llvm::Value *Workspace::placeDynamic(Emitter &e, Temporary &temporary, const Array &array) {
+  llvm::IRBuilder<> &ir = e.ir;
+  llvm::Type *word = ir.getInt32Ty(), *wide = ir.getInt64Ty();
+  llvm::Value *offset = ir.getInt32(fixedBytes);
+  for (const Temporary &earlier : temporaries)
+    if (earlier.end && earlier.meets(temporary))
+      offset =
+          ir.CreateBinaryIntrinsic(llvm::Intrinsic::umax, offset, ir.CreateLoad(word, earlier.end));
+
+  // Saturating at each step keeps the product within 64 bits, and zero where a size is zero.
+  llvm::Value *bytes = ir.getInt64(array.elementBytes);
+  for (const IndexForm &size : array.sizes)
+    bytes = ir.CreateBinaryIntrinsic(
+        llvm::Intrinsic::umin,
+        ir.CreateMul(bytes, ir.CreateZExt(e.indices.materialize(size), wide)),
+        ir.getInt64(UINT32_MAX));
+  bytes = ir.CreateAnd(ir.CreateAdd(bytes, ir.getInt64(alignment - 1)), -alignment);
+  llvm::Value *end = ir.CreateAdd(ir.CreateZExt(offset, wide), bytes);
+  IndexForm start = e.addressOfSymbol(symbols::workspace);
+  llvm::Value *room = e.indices.materialize(e.addressOfSymbol(symbols::workspaceEnd) - start);
+  e.failIf(ir.CreateICmpUGT(end, ir.CreateZExt(room, wide)), KernelFailure::WorkspaceFull);
+
+  llvm::BasicBlock &entry = ir.GetInsertBlock()->getParent()->getEntryBlock();
+  llvm::IRBuilder<> atEntry(&entry, entry.begin());
+  temporary.end = atEntry.CreateAlloca(word);
+  atEntry.CreateStore(ir.getInt32(0), temporary.end);
+  ir.CreateStore(ir.CreateTrunc(end, word), temporary.end);
+  return offset;
+}
+
+void Workspace::allocate(Emitter &e, Operation *op) {
+  Temporary &temporary =
+      *llvm::find_if(temporaries, [&](const Temporary &t) { return t.op == op; });
+  unsigned nextSize = 0;
+  Array array = e.layOut(typeOf(op), e.addressOfSymbol(symbols::workspace),
+                         [&] { return e.form(op->getOperand(nextSize++)); });
+  array.address =
+      array.address + (temporary.bytes ? IndexForm(temporary.offset)
+                                       : e.indices.opaque(placeDynamic(e, temporary, array)));
+  e.bind(op->getResult(0), array);
+}
+
+} // namespace sluice::emit
