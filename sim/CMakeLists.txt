@@ -1,4 +1,6 @@
 
 sluice_library(SluiceProgram SOURCES Program.cpp LINK SluiceTarget)
 add_subdirectory(iss)
-sluice_library(SluiceSim SOURCES CreateDevice.cpp LINK SluiceIss)
+add_subdirectory(cosim)
+sluice_library(SluiceSim SOURCES CreateDevice.cpp LINK SluiceCosim)
+add_subdirectory(random)

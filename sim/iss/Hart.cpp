@@ -42,7 +42,7 @@ void Hart::start(const sim::RunRequest &request) {
   static_cast<ControlState &>(*this) = {};
   pc = request.entry;
   tohost = request.tohost;
-  stepLimit = request.cycleLimit ? request.cycleLimit : UINT64_MAX;
+  transferLimit = stepLimit = request.cycleLimit ? request.cycleLimit : UINT64_MAX;
   outcome.reset();
   dma.reset();
   if (sanitizer)
@@ -150,8 +150,7 @@ void Hart::observe(Access access, bool isStore, const uint8_t *bytes) {
     directAccesses += access.bytes / access.elementBytes;
   record(access, isStore, bytes);
   if (sanitizer)
-    if (Report report = sanitizer->access(access, isStore, pc))
-      fault(*report);
+    objects(sanitizer->access(access, isStore, pc));
 }
 
 bool Hart::reachesDmaRegister(uint32_t address, uint32_t bytes, Cause misaligned, Cause unmapped) {
@@ -189,14 +188,12 @@ void Hart::storeOutsideMemory(uint32_t address, uint32_t bytes, uint32_t value) 
     return fault(formatv("bad DMA descriptor: {0} in {1}", *report, toString(*transfer)));
   // No engine moves a row in less than a cycle, or more than this many bytes in one.
   uint64_t rowCycles = divideCeil(transfer->rowBytes, target.scratchpad.banks * 4);
-  if (SaturatingMultiply(rowCount(*transfer), rowCycles) > stepLimit) {
+  if (SaturatingMultiply(rowCount(*transfer), rowCycles) > transferLimit) {
     outcome = {Status::TimedOut};
     return;
   }
-  if (sanitizer)
-    if (Report report = sanitizer->start(*transfer, pc))
-      return fault(*report);
-  dma.start(*transfer);
+  if (!sanitizer || !objects(sanitizer->start(*transfer, pc)))
+    dma.start(*transfer);
 }
 
 bool Hart::jump(uint32_t address) {
@@ -251,9 +248,17 @@ void Hart::fault(const Twine &cause) {
     outcome = {Status::Faulted, 0, (cause + ", at " + describe(pc)).str()};
 }
 
+bool Hart::objects(const Report &sanitizerReport) {
+  if (sanitizerReport) {
+    wasStoppedBySanitizer = true;
+    fault(*sanitizerReport);
+  }
+  return sanitizerReport.has_value();
+}
+
 void Hart::finish(uint32_t value) {
-  if (Report report = sanitizer ? sanitizer->end() : std::nullopt)
-    return fault(*report);
+  if (sanitizer && objects(sanitizer->end()))
+    return;
   if (dma.isBusy())
     return fault("the program ended with a transfer in flight");
   if (!outcome)

@@ -61,7 +61,7 @@ struct Effects {
   std::optional<sim::Transfer> transfer;
 };
 
-/// The control and status registers, as each run finds them.
+/// The control and status registers, and what else each run starts afresh.
 struct ControlState {
   uint32_t vl = 0, vstart = 0, vxrm = 0, vxsat = 0, frm = 0;
   VectorType vtype;
@@ -71,6 +71,9 @@ struct ControlState {
   uint32_t mtvec = 0, mscratch = 0, mepc = 0, mcause = 0, mtval = 0;
   uint64_t steps = 0; ///< Instructions that retired or trapped.
   uint64_t traps = 0, directAccesses = 0;
+  /// A transfer that must take more cycles than this ends the run as timed out.
+  uint64_t transferLimit = UINT64_MAX;
+  bool wasStoppedBySanitizer = false;
 };
 
 class Hart : public ControlState {
@@ -180,6 +183,7 @@ private:
   bool reachesDmaRegister(uint32_t address, uint32_t bytes, Cause misaligned, Cause unmapped);
   std::optional<uint32_t> loadOutsideMemory(uint32_t address, uint32_t bytes);
   void storeOutsideMemory(uint32_t address, uint32_t bytes, uint32_t value);
+  bool objects(const Report &sanitizerReport);
   void execute();
   void finish(uint32_t value);
 

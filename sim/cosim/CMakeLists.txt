@@ -1,0 +1,1 @@
+sluice_library(SluiceCosim SOURCES CosimDevice.cpp Lockstep.cpp LINK SluiceIss)
