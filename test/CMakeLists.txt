@@ -1,2 +1,4 @@
 
 add_subdirectory(emit)
+add_subdirectory(iss)
+add_subdirectory(cosim)

@@ -163,18 +163,29 @@ Instruction Generator::anyAccess() {
                               strided | rs2(temporary), unordered | indices, ordered | indices});
   word |= dice.percent(45) ? opcode::storeFloat : opcode::loadFloat;
   word |= dice.percent(35) ? 0 : unmasked;
-  word |= dice.percent(55) ? 0 : dice.below(8) << 29;
+  word |= dice.percent(50) ? 0 : dice.below(8) << 29;
   return {word | vectorWidth(dice.between(0, 2)) | rd(first)};
 }
 
 void Generator::vectorMemory() {
-  if (dice.percent(30))
-    configure(anyType());
-  // Keeping the mode while looking for legal operands stops the easy modes from winning.
-  Mode mode = VectorAccess(anyAccess(), type).mode;
-  for (int tries = 0; tries < 500; ++tries)
-    if (VectorAccess access(anyAccess(), type); access.mode == mode && access.isLegal())
+  // Keeping the kind while looking for a type and registers stops the easy kinds from winning.
+  uint32_t kind = anyAccess().word & ~rd(31);
+  bool keepType = dice.percent(70);
+  for (int types = 0; types < 20; ++types, keepType = false) {
+    VectorType wanted = keepType ? type : anyType();
+    for (int tries = 0; tries < 20; ++tries) {
+      uint32_t first = groupStart(anyRegister());
+      Instruction instruction{kind | rd(first)};
+      if (VectorAccess(instruction, wanted).mode == Mode::Indexed)
+        instruction.word = (instruction.word & ~rs2(31)) | rs2(groupStart(first));
+      VectorAccess access(instruction, wanted);
+      if (!access.isLegal())
+        continue;
+      if (!keepType)
+        configure(wanted);
       return runAccess(access);
+    }
+  }
 }
 
 void Generator::runAccess(const VectorAccess &access) {

@@ -1,0 +1,1 @@
+sluice_unit_test(CosimTest SOURCES LockstepTest.cpp LINK SluiceRandom)

@@ -1,0 +1,5 @@
+int main(void) {
+  volatile int cells[4];
+  cells[0] = 0;
+  return cells[1];
+}
