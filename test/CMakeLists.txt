@@ -1,4 +1,11 @@
-
 add_subdirectory(emit)
 add_subdirectory(iss)
 add_subdirectory(cosim)
+add_subdirectory(reference)
+
+# Debian's own Python, which sees Debian's modules.
+find_program(SLUICE_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME lit
+  COMMAND ${SLUICE_PYTHON} ${LLVM_TOOLS_BINARY_DIR}/lit -sv --no-progress-bar
+          --param build=${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(lit PROPERTIES PROCESSORS 2 TIMEOUT 1800)

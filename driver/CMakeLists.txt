@@ -1,0 +1,2 @@
+sluice_library(SluiceJudge SOURCES Arguments.cpp Judge.cpp Kernel.cpp
+  LINK SluiceReference SluiceSource)
