@@ -215,10 +215,13 @@ double ShadowRun::compare(const FloatOp &op, double plain) {
 double ShadowRun::step(FloatOp &op, double plain) {
   if (const Shadow *input = op.operands[0]; !isPinned(input)) {
     double tolerance = spreadOf(input->errors) + driftOf(input);
-    double low = op.function(input->value - tolerance, 0);
-    double high = op.function(input->value + tolerance, 0);
-    if (low != high && takesOtherWay())
-      plain = plain == low ? high : low;
+    // The other way is the nearest one.
+    double other = plain;
+    for (double share : {1.0, -1.0, 0.25, -0.25, 0.0625, -0.0625, 0.0})
+      if (double whole = op.function(input->value + share * tolerance, 0); whole != plain)
+        other = whole;
+    if (other != plain && takesOtherWay())
+      plain = other;
   }
   pin(op.result, plain);
   return plain;

@@ -1,0 +1,153 @@
+#include "driver/Commands.h"
+
+#include "driver/Arguments.h"
+#include "driver/Judge.h"
+#include "lowering/Pipeline.h"
+#include "lowering/import/Source.h"
+
+#include <ctime>
+
+using namespace mlir;
+using namespace sluice::reference;
+
+namespace sluice::driver {
+namespace {
+
+Freedom freedomOf(FloatMode mode) {
+  if (mode == FloatMode::Strict)
+    return Freedom::None;
+  return mode == FloatMode::Fast ? Freedom::Reassociate : Freedom::Contract;
+}
+
+/// The steps that the commands are made of.
+class Session {
+public:
+  explicit Session(const Job &job) : job(job) {}
+
+  LogicalResult open(MLIRContext &context) {
+    kernel = Kernel::load(job.path, job.compile.entry, context);
+    if (kernel)
+      arguments = Arguments::parse(*kernel, job.arguments, job.compile.target.dram.bytes);
+    return success(arguments.has_value());
+  }
+
+  /// `values` matters only where the job specializes.
+  LogicalResult compile(EmitKind kind) {
+    OwningOpRef<ModuleOp> special = job.specialize ? kernel->specialize(values) : nullptr;
+    std::clock_t before = std::clock();
+    auto compilation = job.compiler(special ? *special : kernel->source(), job.compile, kind);
+    outcome.compileSeconds = double(std::clock() - before) / CLOCKS_PER_SEC;
+    if (failed(compilation))
+      return failure();
+    outcome.compilation = std::move(*compilation);
+    return success();
+  }
+
+  FailureOr<DeviceRun> run() {
+    std::vector<Array> arrays = values;
+    if (failed(addResultArrays(arrays)))
+      return failure();
+    auto run =
+        runKernel(*kernel, outcome.compilation, job.compile.target, arrays, job.run, job.seed);
+    if (failed(run))
+      return failure();
+    outcome.counters = run->counters;
+    outcome.problems = run->problems;
+    TypeRange types = findEntry(kernel->source(), kernel->entry).getArgumentTypes();
+    for (auto [number, value] : llvm::enumerate(run->values))
+      if (number >= types.size() || isa<MemRefType>(types[number]))
+        outcome.outputs.push_back({kernel->port(number).name, value});
+    return run;
+  }
+
+  const Job &job;
+  std::optional<Kernel> kernel;
+  std::optional<Arguments> arguments;
+  std::vector<Array> values;
+  Outcome outcome;
+
+private:
+  /// The first stage works out a returned array's dynamic sizes from the arguments.
+  FailureOr<std::vector<int64_t>> resultShape(unsigned result) {
+    const Port &port = kernel->results[result];
+    if (!llvm::is_contained(port.parameter.sizes, Parameter::dynamic))
+      return port.parameter.sizes;
+    OwningOpRef<ModuleOp> imported = kernel->specialize(values);
+    if (failed(stages().front().run(*imported, job.compile)))
+      return failure();
+    func::FuncOp function = findEntry(*imported, kernel->entry);
+    for (BlockArgument argument : function.getArguments()) {
+      auto number = function.getArgAttrOfType<IntegerAttr>(argument.getArgNumber(), resultAttrName);
+      auto type = dyn_cast<MemRefType>(argument.getType());
+      if (number && number.getInt() == result && type.hasStaticShape())
+        return type.getShape().vec();
+    }
+    return port.refuse() << "has a shape that does not follow from the arguments' shapes";
+  }
+
+  LogicalResult addResultArrays(std::vector<Array> &arrays) {
+    for (auto [number, port] : llvm::enumerate(kernel->results)) {
+      if (!port.parameter.isArray)
+        continue;
+      FailureOr<std::vector<int64_t>> shape = resultShape(number);
+      if (failed(shape))
+        return failure();
+      if (countElements(*shape) > job.compile.target.dram.bytes / port.parameter.type.bytes())
+        return port.refuse() << "of shape " << formatShape(*shape) << " does not fit the DRAM";
+      // Not zeros, which a kernel that forgets to clear its result would get away with.
+      llvm::fill(arrays.emplace_back(port.parameter.type, *shape).bytes, 0x5b);
+    }
+    return success();
+  }
+};
+
+} // namespace
+
+FailureOr<Outcome> compileJob(const Job &job, EmitKind kind, MLIRContext &context) {
+  Session session(job);
+  if (failed(session.open(context)))
+    return failure();
+  if (job.specialize) {
+    if (failed(session.arguments->requireShapes()))
+      return failure();
+    session.values = session.arguments->make(job.seed);
+  }
+  if (failed(session.compile(kind)))
+    return failure();
+  return std::move(session.outcome);
+}
+
+FailureOr<Outcome> runJob(const Job &job, MLIRContext &context) {
+  Session session(job);
+  if (failed(session.open(context)) || failed(session.arguments->requireData()))
+    return failure();
+  session.values = session.arguments->make(job.seed);
+  if (failed(session.compile(EmitKind::Elf)) || failed(session.run()))
+    return failure();
+  return std::move(session.outcome);
+}
+
+FailureOr<Outcome> checkJob(const Job &job, MLIRContext &context) {
+  // The compiler goes first where it can, since its refusals say more than the host's.
+  Session session(job);
+  if (failed(session.open(context)) || (!job.specialize && failed(session.compile(EmitKind::Elf))))
+    return failure();
+  FailureOr<Judge> judge = Judge::prepare(*session.kernel, *session.arguments,
+                                          freedomOf(job.compile.floatMode), job.seed);
+  if (failed(judge))
+    return failure();
+  session.values = judge->inputs();
+  if (job.specialize && failed(session.compile(EmitKind::Elf)))
+    return failure();
+  FailureOr<DeviceRun> run = session.run();
+  if (failed(run))
+    return failure();
+  if (run->hasFinished) {
+    Verdict verdict = judge->judge(run->values);
+    llvm::append_range(session.outcome.problems, verdict.mismatches);
+    session.outcome.notes = verdict.notes;
+  }
+  return std::move(session.outcome);
+}
+
+} // namespace sluice::driver

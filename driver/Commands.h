@@ -1,0 +1,40 @@
+// What the `sluice` command does, without its options and its printing.
+#pragma once
+
+#include "driver/DeviceRun.h"
+
+namespace sluice::driver {
+
+struct Job {
+  std::string path;
+  std::vector<std::string> arguments; ///< As on the command line.
+  CompileOptions compile;
+  bool specialize = false;
+  uint64_t seed = 1;
+  RunOptions run;
+  /// Another compiler can be put through the same check.
+  std::function<mlir::FailureOr<Compilation>(mlir::ModuleOp, const CompileOptions &, EmitKind)>
+      compiler = sluice::compile;
+};
+
+struct Output {
+  std::string name;
+  Array value;
+};
+
+struct Outcome {
+  Compilation compilation;
+  double compileSeconds = 0; ///< Of processor time.
+  sim::Counters counters;
+  std::vector<std::string> problems; ///< Empty where all went well.
+  std::vector<std::string> notes;
+  /// The memref arguments and the results of a run that finished.
+  std::vector<Output> outputs;
+};
+
+// These fail where the input is refused, and tell the context's diagnostic handlers why.
+mlir::FailureOr<Outcome> compileJob(const Job &job, EmitKind kind, mlir::MLIRContext &context);
+mlir::FailureOr<Outcome> runJob(const Job &job, mlir::MLIRContext &context);
+mlir::FailureOr<Outcome> checkJob(const Job &job, mlir::MLIRContext &context);
+
+} // namespace sluice::driver

@@ -1,0 +1,117 @@
+#include "tools/CommandLine.h"
+
+#include <CLI/CLI.hpp>
+
+namespace sluice::tools {
+namespace {
+
+void addChoice(CLI::App &app, const char *name, std::string &word, const char *meaning,
+               const std::vector<std::string> &words) {
+  app.add_option(name, word, meaning)->check(CLI::IsMember(words))->capture_default_str();
+}
+
+/// The library would read `-1` as the largest number, and `010` as eight.
+template <typename Number>
+CLI::Option *addCount(CLI::App &app, const char *name, Number &count, const char *meaning) {
+  auto decimal = [](std::string &text) -> std::string {
+    if (text.empty() || text.size() > 19 || text.find_first_not_of("0123456789") != text.npos)
+      return "'" + text + "' is not a whole number from 0 up";
+    text = std::to_string(std::stoull(text));
+    return "";
+  };
+  return app.add_option(name, count, meaning)->transform({decimal, ""})->type_name("N");
+}
+
+CLI::App &addCommand(CLI::App &app, CommandLine &line, const char *name, const char *meaning) {
+  CLI::App &command = *app.add_subcommand(name, meaning);
+  command.callback([&line, name] { line.command = name; });
+  command.add_option("--target", line.target, "base, tiny, wide or a target description")
+      ->type_name("NAME|FILE")
+      ->capture_default_str();
+  command.add_flag("--json", line.json, "Print one JSON object in place of the summary");
+  return command;
+}
+
+void addCompileOptions(CLI::App &command, CommandLine &line, const char *argumentHelp) {
+  command.add_option("kernel", line.input, "An MLIR file")->required()->type_name("FILE");
+  command.add_option("arguments", line.arguments, argumentHelp)->type_name("ARG");
+  command.add_option("--entry", line.entry, "The function to compile")->type_name("NAME");
+  command.add_option("--scratchpad", line.scratchpad, "Use no more than this, stack included")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->check(CLI::Range(1U, UINT32_MAX).description(""))
+      ->type_name("BYTES");
+  addChoice(command, "--fp", line.floatMode, "What float arithmetic may do",
+            {"strict", "contract", "fast"});
+  command.add_flag("--specialize", line.specialize, "Compile for the shapes and integers given");
+  command.add_flag("--remarks", line.remarks, "Print what the planner chose");
+}
+
+void addDeviceOptions(CLI::App &command, CommandLine &line) {
+  addChoice(command, "--sim", line.model, "The model of the device", {"rtl", "iss"});
+  command.add_flag("--cosim", line.cosim, "Run the RTL and the simulator in lockstep");
+  command.add_flag("!--no-sanitize", line.sanitize, "Turn off the simulator's sanitizer");
+  addCount(command, "--reorder", line.reorderSeed,
+           "Have the simulator finish transfers late and out of order, by this seed");
+  addCount(command, "--timeout", line.timeout, "Give up after this many cycles; 0 is never");
+  command.add_option("--trace", line.trace, "Write a commit log")->type_name("FILE");
+  CLI::Option *wave =
+      command.add_option("--wave", line.wave, "Write an FST waveform")->type_name("FILE");
+  addCount(command, "--wave-from", line.waveFrom, "The waveform's first cycle")->needs(wave);
+  addCount(command, "--wave-to", line.waveTo, "The waveform's last cycle")->needs(wave);
+}
+
+void addOutputDirectory(CLI::App &command, CommandLine &line) {
+  command.add_option("--out", line.outputDirectory, "Write argN.npy and resultN.npy here")
+      ->type_name("DIR");
+}
+
+} // namespace
+
+std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv) {
+  CommandLine line;
+  CLI::App app("Compiles MLIR loops for a scratchpad DSP, and runs them on a model of it.",
+               "sluice");
+  app.set_version_flag("--version", "sluice " SLUICE_VERSION);
+  app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App *, const CLI::Error &error) {
+    return std::string("sluice: error: ") + error.what() + "; see --help\n";
+  });
+
+  CLI::App &compile = addCommand(app, line, "compile", "Compile a kernel");
+  addCompileOptions(compile, line,
+                    "For --specialize: a shape such as 64x48, a .npy file, a number");
+  compile.add_option("-o,--output", line.output, "Where to write; - is standard output")
+      ->type_name("FILE");
+  addChoice(compile, "--emit", line.emit, "What to write",
+            {"elf", "obj", "asm", "llvm", "mlir", "hex"});
+
+  CLI::App &run = addCommand(app, line, "run", "Compile a kernel and run it on the device");
+  addCompileOptions(run, line, "A .npy file for each array and a number for each scalar");
+  addOutputDirectory(run, line);
+  addDeviceOptions(run, line);
+
+  CLI::App &check =
+      addCommand(app, line, "check", "Run a kernel and compare with its source on the host");
+  addCompileOptions(check, line, "As for run; _ is random data, and 64x48 gives it a shape");
+  addCount(check, "--seed", line.seed, "Of the random data");
+  check.add_flag("--misalign", line.misalign, "Start arrays at any multiple of their element size");
+  addOutputDirectory(check, line);
+  addDeviceOptions(check, line);
+
+  CLI::App &sim = addCommand(app, line, "sim", "Run any bare-metal program");
+  sim.add_option("program", line.input, "An ELF file")->required()->type_name("FILE");
+  addDeviceOptions(sim, line);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError &error) {
+    return app.exit(error) == 0 ? Success : Refused;
+  }
+  if (line.command.empty()) {
+    std::cerr << app.help();
+    return Refused;
+  }
+  return line;
+}
+
+} // namespace sluice::tools

@@ -1,0 +1,49 @@
+// The options of the `sluice` command.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace sluice::tools {
+
+enum ExitStatus { Success = 0, Refused = 1, DeviceFailed = 2 };
+
+/// Each choice among words has been checked, and is kept as its word.
+struct CommandLine {
+  std::string command;
+  std::string input;
+  std::vector<std::string> arguments;
+
+  std::string target = "base";
+  bool json = false;
+
+  std::string entry;
+  uint32_t scratchpad = 0;
+  std::string floatMode = "contract";
+  bool specialize = false;
+  bool remarks = false;
+
+  std::string output;
+  std::string emit = "elf";
+  std::string outputDirectory;
+  uint64_t seed = 1;
+
+  std::string model = "rtl";
+  bool cosim = false;
+  bool misalign = false;
+  bool sanitize = true;
+  std::optional<uint64_t> reorderSeed;
+  std::optional<uint64_t> timeout;
+  std::string trace;
+  std::string wave;
+  uint64_t waveFrom = 0;
+  uint64_t waveTo = UINT64_MAX;
+};
+
+/// Gives a status in place of the options once it has printed the help or an error.
+std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv);
+
+} // namespace sluice::tools

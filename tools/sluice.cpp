@@ -1,0 +1,192 @@
+// The `sluice` command. docs/command-line.md is its manual.
+#include "driver/Commands.h"
+#include "driver/Files.h"
+#include "sim/reference/Npy.h"
+#include "tools/CommandLine.h"
+#include "tools/Report.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace sluice;
+using namespace sluice::tools;
+
+namespace {
+
+struct Format {
+  StringLiteral name;
+  EmitKind kind;
+  StringLiteral extension; ///< Empty for text, which goes to standard output by default.
+};
+
+constexpr Format formats[] = {
+    {"elf", EmitKind::Elf, ".elf"}, {"obj", EmitKind::Object, ".o"},
+    {"hex", EmitKind::Hex, ".hex"}, {"asm", EmitKind::Assembly, ""},
+    {"llvm", EmitKind::Llvm, ""},   {"mlir", EmitKind::Mlir, ""},
+};
+
+Error misuse(const Twine &cause) { return createStringError("sluice: error: " + cause); }
+
+/// The cause of a refusal that the diagnostic handler has printed already.
+Error alreadyReported() { return createStringError(""); }
+
+class Command {
+public:
+  explicit Command(CommandLine options)
+      : line(std::move(options)), usesRtl(line.model != "iss" || line.cosim),
+        progress(usesRtl ? "cycles" : "instructions"), printer(sources, &context),
+        remarkFilter(&context, [this](mlir::Diagnostic &diagnostic) {
+          return success(!line.remarks && StringRef(diagnostic.str()).starts_with("plan:") &&
+                         diagnostic.getSeverity() == mlir::DiagnosticSeverity::Remark);
+        }) {
+    context.printOpOnDiagnostic(false);
+  }
+
+  Expected<ExitStatus> execute() {
+    if (Error error = describeJob())
+      return error;
+    Expected<driver::Outcome> outcome = line.command == "compile" ? compile()
+                                        : line.command == "sim"   ? simulate()
+                                                                  : runOrCheck();
+    progress.clear();
+    if (!outcome)
+      return outcome.takeError();
+
+    bool wasRun = line.command != "compile";
+    Report report{*outcome, job.compile.target,      line.input,       line.command != "sim",
+                  wasRun,   line.command == "check", wasRun && usesRtl};
+    if (line.json)
+      report.printJson(outs());
+    else if (wasRun)
+      report.printSummary(outs());
+    return outcome->problems.empty() ? Success : DeviceFailed;
+  }
+
+private:
+  Error describeJob() {
+    CompileOptions &compile = job.compile;
+    if (Error error = loadTarget(line.target).moveInto(compile.target))
+      return error;
+    job.path = line.input;
+    job.arguments = line.arguments;
+    job.specialize = line.specialize;
+    job.seed = line.seed;
+    compile.entry = line.entry;
+    compile.scratchpadLimit = std::min(line.scratchpad, compile.target.scratchpad.bytes);
+    compile.floatMode = StringSwitch<FloatMode>(line.floatMode)
+                            .Case("strict", FloatMode::Strict)
+                            .Case("fast", FloatMode::Fast)
+                            .Default(FloatMode::Contract);
+
+    sim::DeviceOptions &device = job.run.device;
+    device.model = usesRtl ? sim::DeviceOptions::Model::Rtl : sim::DeviceOptions::Model::Iss;
+    device.cosim = line.cosim;
+    device.tracePath = line.trace;
+    device.wave = {line.wave, line.waveFrom, line.waveTo};
+    device.sanitizer.enabled = line.sanitize;
+    device.transferSeed = line.reorderSeed;
+    job.run.timeout = line.timeout.value_or(job.run.timeout);
+    job.run.misalign = line.misalign;
+    job.run.progress = [this](uint64_t count) { progress.show(count); };
+    if (!line.wave.empty() && !usesRtl)
+      return misuse("--wave needs the RTL; leave out --sim iss");
+    if (line.reorderSeed && usesRtl)
+      return misuse("--reorder needs the instruction-set simulator alone; use --sim iss");
+    return Error::success();
+  }
+
+  Error write(ArrayRef<driver::File> files) {
+    for (const driver::File &file : files)
+      if (sys::fs::equivalent(file.path, line.input))
+        return misuse("the output '" + file.path + "' would replace the source");
+    return driver::writeFiles(files);
+  }
+
+  Expected<driver::Outcome> compile() {
+    const Format &format = *find_if(formats, [&](auto &entry) { return entry.name == line.emit; });
+    SmallString<128> path(line.output);
+    if (path.empty())
+      path =
+          format.extension.empty() ? "-" : (sys::path::stem(line.input) + format.extension).str();
+    if (path == "-" && line.json)
+      return misuse("--json takes standard output; name a file with -o");
+    if (!line.arguments.empty() && !line.specialize)
+      return misuse("compile takes one file, and arguments only with --specialize");
+
+    auto outcome = driver::compileJob(job, format.kind, context);
+    if (failed(outcome))
+      return alreadyReported();
+    std::vector<driver::File> files = {{path.c_str(), outcome->compilation.bytes}};
+    if (!outcome->compilation.header.empty() && !driver::isStream(path)) {
+      sys::path::replace_extension(path, ".h");
+      if (path == files[0].path)
+        return misuse("the header takes the name '" + path + "'; give the object another");
+      files.push_back({path.c_str(), outcome->compilation.header});
+    }
+    if (Error error = write(files))
+      return error;
+    return std::move(*outcome);
+  }
+
+  Expected<driver::Outcome> runOrCheck() {
+    const std::string &directory = line.outputDirectory;
+    if (sys::fs::exists(directory) && !sys::fs::is_directory(directory))
+      return misuse("--out needs a directory, and '" + directory + "' is a file");
+    auto outcome = (line.command == "run" ? driver::runJob : driver::checkJob)(job, context);
+    if (failed(outcome))
+      return alreadyReported();
+    if (directory.empty() || outcome->outputs.empty())
+      return std::move(*outcome);
+
+    if (std::error_code cause = sys::fs::create_directories(directory))
+      return misuse("cannot create '" + directory + "': " + cause.message());
+    std::vector<driver::File> files;
+    for (const driver::Output &output : outcome->outputs)
+      files.push_back({directory + "/" + output.name + ".npy", reference::printNpy(output.value)});
+    if (Error error = write(files))
+      return error;
+    return std::move(*outcome);
+  }
+
+  Expected<driver::Outcome> simulate() {
+    Expected<sim::Program> program = sim::Program::fromFile(line.input);
+    if (!program)
+      return program.takeError();
+    Expected<driver::DeviceRun> run = driver::runProgram(*program, job.compile.target, job.run);
+    if (!run)
+      return run.takeError();
+    return driver::Outcome{.counters = run->counters, .problems = run->problems};
+  }
+
+  CommandLine line;
+  bool usesRtl;
+  driver::Job job;
+  Progress progress;
+  mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
+  SourceMgr sources;
+  mlir::SourceMgrDiagnosticHandler printer;
+  mlir::ScopedDiagnosticHandler remarkFilter;
+};
+
+} // namespace
+
+int main(int argc, char **argv) {
+  InitLLVM crashReports(argc, argv);
+  setBugReportMsg("This is a fault in Sluice. Please report it with the input and these lines.\n");
+  auto parsed = parseCommandLine(argc, argv);
+  if (auto *status = std::get_if<ExitStatus>(&parsed))
+    return *status;
+
+  Expected<ExitStatus> status = Command(std::get<CommandLine>(parsed)).execute();
+  if (status)
+    return *status;
+  if (std::string cause = toString(status.takeError()); !cause.empty())
+    errs() << (StringRef(cause).contains("error: ") ? "" : "sluice: error: ") << cause << "\n";
+  return Refused;
+}
