@@ -1,6 +1,7 @@
 #include "lowering/Pipeline.h"
 
 #include "lowering/allocate/Allocate.h"
+#include "lowering/import/Import.h"
 
 using namespace mlir;
 
@@ -8,7 +9,7 @@ namespace sluice {
 
 ArrayRef<Stage> stages() {
   static const std::vector<Stage> table = {
-      // import
+      {"import", "Take the source to one function of affine loops on memrefs", importProgram},
       // narrow
       // model, plan, copy, overlap, vectorize
       {"allocate", "Give buffers scratchpad offsets and tag slots", allocate},

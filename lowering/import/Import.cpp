@@ -1,0 +1,50 @@
+#include "lowering/import/Import.h"
+
+#include "lowering/import/Ranges.h"
+#include "lowering/import/Source.h"
+#include "lowering/import/Steps.h"
+
+using namespace mlir;
+
+namespace sluice {
+
+static LogicalResult lowerToScalarLoops(func::FuncOp function) {
+  if (failed(inlineCalls(function)))
+    return failure();
+  lowerToScf(function);
+  if (failed(lowerTensorsAndLinalg(function)) || failed(lowerVectors(function)))
+    return failure();
+  return checkSupported(function);
+}
+
+static LogicalResult exposeRoots(func::FuncOp function) {
+  if (failed(gatherGlobals(function)) || failed(untangleMemrefs(function)))
+    return failure();
+  resolveSizes(function);
+  simplify(function);
+  if (failed(passResultsAsArguments(function)))
+    return failure();
+  normalizeTypes(function);
+  if (failed(foldViews(function)) || failed(foldLayouts(function)))
+    return failure();
+  forwardCells(function);
+  simplify(function);
+  return success(succeeded(checkSize(function)) && succeeded(importSchedule(function)));
+}
+
+LogicalResult importProgram(ModuleOp module, const CompileOptions &options) {
+  func::FuncOp function = findEntry(module, options.entry);
+  Ranges ranges(options.target.dram.bytes);
+  if (!function || failed(lowerToScalarLoops(function)) || failed(exposeRoots(function)) ||
+      failed(checkArraySizes(function, options.target.dram.bytes)))
+    return failure();
+
+  raiseToAffine(function, ranges);
+  widenIndices(function, ranges);
+  simplify(function);
+  ranges.recordLimits(function);
+  // Again, because the last users of some globals are gone.
+  return success(succeeded(gatherGlobals(function)) && succeeded(checkBounds(function, ranges)));
+}
+
+} // namespace sluice
