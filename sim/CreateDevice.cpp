@@ -8,7 +8,7 @@ llvm::Expected<std::unique_ptr<Device>> createDevice(const Target &target,
                                                      const DeviceOptions &options) {
   if (options.model == DeviceOptions::Model::Iss && !options.cosim)
     return iss::IssDevice::create(target, options);
-  return llvm::createStringError("error: this build has no RTL model; use --sim iss");
+  return createRtlDevice(target, {.wave = options.wave});
 }
 
 } // namespace sluice::sim

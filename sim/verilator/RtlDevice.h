@@ -1,14 +1,14 @@
 // The device as its RTL behaves, simulated by Verilator, with a DRAM model on its AXI4 port.
 #pragma once
 
+#include "sim/CreateDevice.h"
 #include "sim/Device.h"
+#include "sim/Trace.h"
 
 #include <memory>
 #include <string>
 
 namespace sluice::sim {
-
-class TraceSink;
 
 /// Makes DRAM misbehave as far as AXI4 allows. The default is the target's steady DRAM.
 struct DramDisturbance {
@@ -19,21 +19,15 @@ struct DramDisturbance {
 };
 
 struct RtlOptions {
-  /// Where to write an FST waveform of the cycles [waveStart, waveEnd) of a run; empty for none.
-  std::string wavePath;
-  uint64_t waveStart = 0;
-  uint64_t waveEnd = UINT64_MAX;
-
-  /// Receives each retirement, vector write and transfer. It must outlive the device.
-  TraceSink *trace = nullptr;
-
-  /// A Verilator file list whose top has the ports of `sluice_top`; empty for the project's RTL.
+  WaveOptions wave;
+  /// Receives each retirement, write and transfer. It must outlive the device.
+  Observer *observer = nullptr;
+  /// A file list whose top is a `sluice_top`, one path a line; empty for the project's RTL.
   std::string fileList;
-
   DramDisturbance disturbance;
 };
 
-/// The first use of a target, file list or waveform build verilates it into the user's cache.
+/// The first use of a target, of a file list or of waveforms verilates a model into the cache.
 llvm::Expected<std::unique_ptr<Device>> createRtlDevice(const Target &target,
                                                         const RtlOptions &options);
 

@@ -1,0 +1,54 @@
+// A test bench: the RTL, its DRAM and the protocol assertions on one clock, with a host that reaches
+// the device through the control port alone.
+#pragma once
+
+#include "sim/verilator/AxiChecker.h"
+#include "sim/verilator/DramModel.h"
+
+namespace sluice::sim {
+
+class RtlBench final : public Device {
+public:
+  static llvm::Expected<std::unique_ptr<RtlBench>> create(const Target &target,
+                                                          const RtlOptions &options);
+
+  llvm::Error write(uint32_t address, llvm::ArrayRef<uint8_t> bytes) override;
+  llvm::Error read(uint32_t address, llvm::MutableArrayRef<uint8_t> bytes) override;
+  RunResult run(const RunRequest &request) override;
+
+  // The steps of `run`, for a caller that halts, steps or aborts in between.
+  void start(const RunRequest &request, bool halted = false);
+  void tick();
+  bool interrupt() const { return model->interrupt; }
+  RunResult result();
+
+  void writeRegister(uint32_t offset, uint32_t value);
+  uint32_t readRegister(uint32_t offset);
+  /// Why the control port or the bus can no longer be trusted; empty while they can.
+  std::string breakdown() const;
+  const AxiChecker &assertions() const { return checker; }
+
+private:
+  RtlBench(Target target, RtlOptions options, std::unique_ptr<RtlModel> model, DramModel dram);
+
+  llvm::Expected<uint32_t> controlAddress(uint32_t address, size_t length) const;
+  void writeControl(uint32_t address, llvm::ArrayRef<uint8_t> bytes);
+  void readControl(uint32_t address, llvm::MutableArrayRef<uint8_t> bytes);
+  bool awaitControl(uint64_t &idleCycles);
+  llvm::Error health() const;
+  Counters readCounters();
+
+  Target target;
+  RtlOptions options;
+  std::unique_ptr<RtlModel> model;
+  DramModel dram;
+  AxiChecker checker;
+  std::unique_ptr<TracePorts> trace;
+  std::string controlFailure;
+
+  bool running = false;
+  uint64_t cycle = 0;         ///< Of this run.
+  uint64_t earlierCycles = 0; ///< Of the runs before it, which share the waveform's time axis.
+};
+
+} // namespace sluice::sim

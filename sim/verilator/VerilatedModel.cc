@@ -1,0 +1,153 @@
+// Puts a verilated `sluice_top` behind `RtlModel`. Verilator's own makefile compiles this file into
+// each model library; the project's build only embeds its text.
+#include "RtlModel.h"
+#include "Vsluice_top.h"
+
+#if VM_TRACE
+#include "verilated_fst_c.h"
+#endif
+
+#include <cstring>
+#include <optional>
+
+namespace sluice::sim {
+namespace {
+
+template <typename Top> constexpr bool traces = requires(Top top) { top.trace_retire_o; };
+
+template <typename Top> void reportTrace(const Top &top, TracePorts &trace) {
+  for (size_t port = 0; port < std::size(top.trace_scalar_o); ++port)
+    if (uint64_t write = top.trace_scalar_o[port]; write >> 38)
+      trace.writeScalar(write >> 32 & 63, write, port != 0);
+  for (size_t port = 0; port < std::size(top.trace_row_o); ++port)
+    if (top.trace_row_valid_o >> port & 1)
+      trace.writeRow(top.trace_serial_o[std::min<size_t>(port, 2)], top.trace_row_o[port],
+                     reinterpret_cast<const uint8_t *>(&top.trace_row_data_o[port]),
+                     sizeof top.trace_row_data_o[port]);
+  for (size_t word = 0; word < std::size(top.trace_word_address_o); ++word)
+    if (top.trace_word_valid_o >> word & 1)
+      trace.storeVector(top.trace_word_serial_o, top.trace_word_address_o[word],
+                        top.trace_word_data_o[word], top.trace_word_bytes_o[word]);
+  for (size_t port = 0; port < std::size(top.trace_serial_o); ++port)
+    if (top.trace_finish_o >> port & 1)
+      trace.finishVector(top.trace_serial_o[port]);
+  if (top.trace_store_bytes_o)
+    trace.storeScalar(top.trace_store_address_o, top.trace_store_data_o, top.trace_store_bytes_o);
+  if (top.trace_transfer_o)
+    trace.transfer(top.trace_descriptor_o.data());
+  if (top.trace_retire_o)
+    trace.retire(top.trace_pc_o, top.trace_instruction_o, top.trace_destination_o);
+  if (top.trace_trap_o)
+    trace.trap(top.trace_pc_o, top.trace_cause_o, top.trace_value_o);
+}
+
+template <typename Top> class Model final : public RtlModel {
+public:
+  Model() : top(configured(context)) {
+    top.eval();
+    readOutputs();
+  }
+  ~Model() override { top.final(); }
+
+  void tick() override {
+    if constexpr (traces<Top>)
+      if (trace)
+        reportTrace(top, *trace);
+    driveInputs();
+    evaluate(false);
+    evaluate(true);
+    waveCycle.reset();
+    readOutputs();
+  }
+
+  bool hasTracePorts() const override { return traces<Top>; }
+
+  bool openWave([[maybe_unused]] const char *path) override {
+#if VM_TRACE
+    top.trace(&wave, 99);
+    wave.open(path);
+    return wave.isOpen();
+#else
+    return false;
+#endif
+  }
+
+  void recordWave(uint64_t cycle) override { waveCycle = cycle; }
+
+private:
+  static VerilatedContext *configured(VerilatedContext &context) {
+    context.threads(1);
+    context.traceEverOn(VM_TRACE);
+    return &context;
+  }
+
+  void evaluate(bool clock) {
+    top.clk_i = clock;
+    top.eval();
+#if VM_TRACE
+    if (waveCycle)
+      wave.dump(2 * *waveCycle + clock);
+#endif
+  }
+
+  void driveInputs() {
+    top.rst_ni = !reset;
+    top.control_awvalid_i = control.aw.valid;
+    top.control_awaddr_i = control.aw.payload;
+    top.control_wvalid_i = control.w.valid;
+    top.control_wdata_i = control.w.payload.data;
+    top.control_wstrb_i = control.w.payload.strobes;
+    top.control_bready_i = control.b.ready;
+    top.control_arvalid_i = control.ar.valid;
+    top.control_araddr_i = control.ar.payload;
+    top.control_rready_i = control.r.ready;
+    top.dram_awready_i = dram.aw.ready;
+    top.dram_wready_i = dram.w.ready;
+    top.dram_bvalid_i = dram.b.valid;
+    top.dram_bid_i = dram.b.payload.id;
+    top.dram_bresp_i = dram.b.payload.response;
+    top.dram_arready_i = dram.ar.ready;
+    top.dram_rvalid_i = dram.r.valid;
+    top.dram_rid_i = dram.r.payload.id;
+    top.dram_rresp_i = dram.r.payload.response;
+    top.dram_rlast_i = dram.r.payload.last;
+    std::memcpy(&top.dram_rdata_i, dram.r.payload.data.data(), sizeof top.dram_rdata_i);
+  }
+
+  void readOutputs() {
+    interrupt = top.interrupt_o;
+    control.aw.ready = top.control_awready_o;
+    control.w.ready = top.control_wready_o;
+    control.b.valid = top.control_bvalid_o;
+    control.b.payload = top.control_bresp_o;
+    control.ar.ready = top.control_arready_o;
+    control.r.valid = top.control_rvalid_o;
+    control.r.payload = {top.control_rdata_o, top.control_rresp_o};
+    dram.aw.valid = top.dram_awvalid_o;
+    dram.aw.payload = {top.dram_awaddr_o, top.dram_awid_o, top.dram_awlen_o, top.dram_awsize_o,
+                       top.dram_awburst_o};
+    dram.ar.valid = top.dram_arvalid_o;
+    dram.ar.payload = {top.dram_araddr_o, top.dram_arid_o, top.dram_arlen_o, top.dram_arsize_o,
+                       top.dram_arburst_o};
+    dram.w.valid = top.dram_wvalid_o;
+    dram.w.payload.strobes = top.dram_wstrb_o;
+    dram.w.payload.last = top.dram_wlast_o;
+    std::memcpy(dram.w.payload.data.data(), &top.dram_wdata_o, sizeof top.dram_wdata_o);
+    dram.b.ready = top.dram_bready_o;
+    dram.r.ready = top.dram_rready_o;
+  }
+
+  VerilatedContext context;
+  Top top;
+  std::optional<uint64_t> waveCycle;
+#if VM_TRACE
+  VerilatedFstC wave;
+#endif
+};
+
+} // namespace
+} // namespace sluice::sim
+
+[[gnu::visibility("default")]] sluice::sim::RtlModel *sluiceCreateRtlModel() {
+  return new sluice::sim::Model<Vsluice_top>;
+}
