@@ -19,7 +19,9 @@ public:
                                           const DramDisturbance &disturbance);
 
   /// The storage of an address within DRAM.
-  uint8_t *at(uint32_t address) { return static_cast<uint8_t *>(storage.base()) + (address - dram.base); }
+  uint8_t *at(uint32_t address) {
+    return static_cast<uint8_t *>(storage.base()) + (address - dram.base);
+  }
 
   /// Drives the slave's pins for the coming edge.
   void drive(DramPins &pins);
@@ -36,7 +38,8 @@ private:
     uint32_t address() const { return request.address + (beat << request.size); }
   };
 
-  DramModel(const Target::Dram &dram, const DramDisturbance &disturbance, llvm::sys::MemoryBlock block)
+  DramModel(const Target::Dram &dram, const DramDisturbance &disturbance,
+            llvm::sys::MemoryBlock block)
       : dram(dram), disturbance(disturbance), storage(block), random(disturbance.seed) {}
 
   bool willing() { return !disturbance.stallPercent || random() % 100 >= disturbance.stallPercent; }

@@ -195,8 +195,9 @@ llvm::Expected<uint32_t> RtlBench::controlAddress(uint32_t address, size_t lengt
     return control::codeWindow + (address - target.code.base);
   if (target.scratchpad.contains(address, length))
     return control::scratchpadWindow + (address - target.scratchpad.base);
-  return llvm::createStringError(llvm::formatv(
-      "error: the {0} bytes at {1:x8} are not within one of the device's memories", length, address));
+  return llvm::createStringError(
+      llvm::formatv("error: the {0} bytes at {1:x8} are not within one of the device's memories",
+                    length, address));
 }
 
 llvm::Error RtlBench::write(uint32_t address, llvm::ArrayRef<uint8_t> bytes) {
@@ -265,8 +266,9 @@ RunResult RtlBench::result() {
   } else if (readRegister(control::status) & control::Faulted) {
     uint32_t cause = readRegister(control::faultCause);
     result.status = cause == control::Watchdog ? Status::TimedOut : Status::Faulted;
-    result.fault = describeFault(cause, readRegister(control::pc),
-                                 readRegister(control::faultValue), readRegister(control::faultTag));
+    result.fault =
+        describeFault(cause, readRegister(control::pc), readRegister(control::faultValue),
+                      readRegister(control::faultTag));
   } else if (uint32_t value = readRegister(control::result); value != 1) {
     result.status = Status::Failed;
     result.failureCode = value >> 1;

@@ -1,5 +1,5 @@
-// A test bench: the RTL, its DRAM and the protocol assertions on one clock, with a host that reaches
-// the device through the control port alone.
+// A test bench: the RTL, its DRAM and the protocol assertions on one clock, with a host that
+// reaches the device through the control port alone.
 #pragma once
 
 #include "sim/verilator/AxiChecker.h"

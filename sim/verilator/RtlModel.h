@@ -9,7 +9,8 @@
 namespace sluice::sim {
 
 /// One AXI channel. A payload moves at each clock edge that sees both `valid` and `ready`.
-template <typename Payload> struct Channel {
+template <typename Payload>
+struct Channel {
   bool valid = false;
   bool ready = false;
   Payload payload{};

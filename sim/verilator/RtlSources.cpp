@@ -194,7 +194,8 @@ llvm::Error writeSources(llvm::ArrayRef<SourceFile> files, llvm::StringRef direc
   for (const SourceFile &file : files) {
     llvm::SmallString<128> path = directory;
     llvm::sys::path::append(path, file.name);
-    if (std::error_code code = llvm::sys::fs::create_directories(llvm::sys::path::parent_path(path)))
+    if (std::error_code code =
+            llvm::sys::fs::create_directories(llvm::sys::path::parent_path(path)))
       return llvm::createFileError(path, code);
     if (llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
           out << file.text;

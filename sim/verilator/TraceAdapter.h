@@ -16,7 +16,8 @@ public:
 
   void writeScalar(unsigned index, uint32_t value, bool late) override {
     observer.writeScalar(late ? owners[index] : next,
-                         index < 32 ? RegisterFile::Integer : RegisterFile::Float, index % 32, value);
+                         index < 32 ? RegisterFile::Integer : RegisterFile::Float, index % 32,
+                         value);
   }
 
   void writeRow(uint32_t serial, uint32_t row, const uint8_t *bytes, size_t size) override {

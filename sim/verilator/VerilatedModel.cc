@@ -13,9 +13,11 @@
 namespace sluice::sim {
 namespace {
 
-template <typename Top> constexpr bool traces = requires(Top top) { top.trace_retire_o; };
+template <typename Top>
+constexpr bool traces = requires(Top top) { top.trace_retire_o; };
 
-template <typename Top> void reportTrace(const Top &top, TracePorts &trace) {
+template <typename Top>
+void reportTrace(const Top &top, TracePorts &trace) {
   for (size_t port = 0; port < std::size(top.trace_scalar_o); ++port)
     if (uint64_t write = top.trace_scalar_o[port]; write >> 38)
       trace.writeScalar(write >> 32 & 63, write, port != 0);
@@ -41,7 +43,8 @@ template <typename Top> void reportTrace(const Top &top, TracePorts &trace) {
     trace.trap(top.trace_pc_o, top.trace_cause_o, top.trace_value_o);
 }
 
-template <typename Top> class Model final : public RtlModel {
+template <typename Top>
+class Model final : public RtlModel {
 public:
   Model() : top(configured(context)) {
     top.eval();
