@@ -103,6 +103,12 @@ private:
 
 } // namespace
 
+FloatMode floatModeNamed(StringRef name) {
+  if (name == "strict")
+    return FloatMode::Strict;
+  return name == "fast" ? FloatMode::Fast : FloatMode::Contract;
+}
+
 FailureOr<Outcome> compileJob(const Job &job, EmitKind kind, MLIRContext &context) {
   Session session(job);
   if (failed(session.open(context)))

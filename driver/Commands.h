@@ -17,6 +17,9 @@ struct Job {
       compiler = sluice::compile;
 };
 
+/// `strict`, `contract` or `fast`.
+FloatMode floatModeNamed(llvm::StringRef name);
+
 struct Output {
   std::string name;
   Array value;

@@ -7,3 +7,6 @@ target_link_libraries(sluice PRIVATE SluiceDriver CLI11::CLI11)
 # The option library takes long to optimise, and runs for a millisecond.
 set_source_files_properties(CommandLine.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
+
+add_executable(sluice-fuzz sluice-fuzz.cpp)
+target_link_libraries(sluice-fuzz PRIVATE SluiceFuzz)

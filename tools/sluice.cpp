@@ -6,7 +6,6 @@
 #include "tools/Report.h"
 
 #include "mlir/IR/Diagnostics.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
@@ -79,10 +78,7 @@ private:
     job.seed = line.seed;
     compile.entry = line.entry;
     compile.scratchpadLimit = std::min(line.scratchpad, compile.target.scratchpad.bytes);
-    compile.floatMode = StringSwitch<FloatMode>(line.floatMode)
-                            .Case("strict", FloatMode::Strict)
-                            .Case("fast", FloatMode::Fast)
-                            .Default(FloatMode::Contract);
+    compile.floatMode = driver::floatModeNamed(line.floatMode);
 
     sim::DeviceOptions &device = job.run.device;
     device.model = usesRtl ? sim::DeviceOptions::Model::Rtl : sim::DeviceOptions::Model::Iss;

@@ -1,5 +1,6 @@
 #include "sim/reference/HostLowering.h"
 
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -11,6 +12,7 @@
 #include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using arith::CmpIPredicate;
@@ -41,7 +43,7 @@ constexpr Step toLlvm[] = {
     {"convert-complex-to-standard,convert-complex-to-llvm", "complex."},
     {"math-expand-ops{ops=clampf}", "math.clampf"},
     {"convert-math-to-funcs", "math.ipowi"},
-    {"convert-math-to-libm,convert-math-to-llvm", "math."},
+    {"convert-math-to-llvm", "math."},
     {"convert-scf-to-cf", "scf."},
     {"convert-vector-to-llvm", "vector."},
     {"convert-index-to-llvm", "index."},
@@ -66,6 +68,22 @@ LogicalResult runSteps(ModuleOp module, ArrayRef<Step> steps) {
       return failure();
   }
   return success();
+}
+
+/// Upstream's pass for this refuses every math op that the C library lacks.
+void callMathLibrary(ModuleOp module) {
+  std::vector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (op->getName().getDialectNamespace() == "math")
+      ops.push_back(op);
+  });
+  if (ops.empty())
+    return;
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  auto config = GreedyRewriteConfig().enableFolding(false).setStrictness(
+      GreedyRewriteStrictness::ExistingAndNewOps);
+  std::ignore = applyOpPatternsGreedily(ops, std::move(patterns), config);
 }
 
 Value constant(ImplicitLocOpBuilder &b, int64_t value) {
@@ -324,6 +342,7 @@ private:
 } // namespace
 
 FailureOr<std::vector<Check>> lowerForHost(ModuleOp module, StringRef entry) {
+  module.getContext()->getOrLoadDialect("llvm");
   module.getContext()
       ->loadDialect<arith::ArithDialect, cf::ControlFlowDialect, memref::MemRefDialect,
                     scf::SCFDialect, vector::VectorDialect>();
@@ -336,6 +355,7 @@ FailureOr<std::vector<Check>> lowerForHost(ModuleOp module, StringRef entry) {
   dropMemorySpaces(module);
   addMain(module, module.lookupSymbol<func::FuncOp>(entry));
   std::vector<Check> checks = CheckInserter(module).run();
+  callMathLibrary(module);
   if (failed(runSteps(module, toLlvm)))
     return failure();
   return checks;

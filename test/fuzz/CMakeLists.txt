@@ -1,0 +1,1 @@
+sluice_unit_test(GeneratorTest SOURCES GeneratorTest.cpp LINK SluiceDriver SluiceGenerator)
