@@ -1,7 +1,9 @@
 add_subdirectory(emit)
 add_subdirectory(iss)
 add_subdirectory(cosim)
+add_subdirectory(fuzz)
 add_subdirectory(reference)
+add_subdirectory(suite)
 
 # Debian's own Python, which sees Debian's modules.
 find_program(SLUICE_PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -1,0 +1,26 @@
+# `sluice check` on every hazard and benchmark kernel. `scripts/test --long` adds the label `long`.
+function(check_kernel source variant label)
+  cmake_path(GET source STEM name)
+  add_test(NAME check/${name}/${variant} COMMAND sluice check ${source} ${ARGN})
+  set_tests_properties(check/${name}/${variant} PROPERTIES LABELS ${label} TIMEOUT 900)
+endfunction()
+
+file(GLOB hazards CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/test/hazards/*.mlir)
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/kernels/*.mlir)
+set(quick_on_rtl "/hazards/|/(complex_mul|depthwise|dot|layernorm|maxpool_i8|saxpy|transpose)\\.")
+
+foreach(source ${hazards} ${kernels})
+  foreach(kib 128 32 8 4)
+    set(label long)
+    if(kib EQUAL 128 OR kib EQUAL 4)
+      set(label quick)
+    endif()
+    check_kernel(${source} iss-${kib}k ${label} --scratchpad ${kib}KiB --sim iss --reorder ${kib})
+
+    set(label long)
+    if(kib EQUAL 128 AND source MATCHES ${quick_on_rtl})
+      set(label quick)
+    endif()
+    check_kernel(${source} rtl-${kib}k ${label} --scratchpad ${kib}KiB)
+  endforeach()
+endforeach()
