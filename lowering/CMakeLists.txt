@@ -9,4 +9,5 @@ sluice_library(SluicePipeline SOURCES Pipeline.cpp StagePass.cpp LINK SluiceDial
 add_subdirectory(import)
 add_subdirectory(allocate)
 add_subdirectory(emit)
+add_subdirectory(narrow)
 sluice_library(SluiceCompiler SOURCES Compiler.cpp LINK SluiceEmit SluicePipeline)

@@ -2,6 +2,7 @@
 
 #include "lowering/allocate/Allocate.h"
 #include "lowering/import/Import.h"
+#include "lowering/narrow/Narrow.h"
 
 using namespace mlir;
 
@@ -10,11 +11,10 @@ namespace sluice {
 ArrayRef<Stage> stages() {
   static const std::vector<Stage> table = {
       {"import", "Take the source to one function of affine loops on memrefs", importProgram},
-      // narrow
+      {"narrow", "Choose narrow types and ops that map to vector instructions", narrow},
       // model, plan, copy, overlap, vectorize
       {"allocate", "Give buffers scratchpad offsets and tag slots", allocate},
       // verify
-      // emit
   };
   return table;
 }

@@ -1,4 +1,5 @@
 add_subdirectory(emit)
+add_subdirectory(narrow)
 add_subdirectory(iss)
 add_subdirectory(cosim)
 add_subdirectory(fuzz)

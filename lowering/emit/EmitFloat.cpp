@@ -92,6 +92,12 @@ Values fusedMultiplyAdd(Emitter &e, Operation *op, const Values &in) {
   return {fmaToOdd(e.ir, wide, in[0], in[1], in[2])};
 }
 
+/// picolibc 1.8's `trunc` clears bits of large numbers, so it is never called.
+Values towardZero(Emitter &e, Operation *, const Values &in) {
+  llvm::Value *size = e.ir.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, in[0]);
+  return {e.ir.CreateCopySign(e.ir.CreateUnaryIntrinsic(llvm::Intrinsic::floor, size), in[0])};
+}
+
 Values reciprocalRoot(Emitter &e, Operation *, const Values &in) {
   return {e.ir.CreateFDiv(llvm::ConstantFP::get(in[0]->getType(), 1),
                           e.ir.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, in[0]))};
@@ -180,7 +186,7 @@ llvm::StringMap<Rule> makeRules() {
       {"math.sqrt", intrinsic(I::sqrt)},
       {"math.floor", intrinsic(I::floor)},
       {"math.ceil", intrinsic(I::ceil)},
-      {"math.trunc", intrinsic(I::trunc)},
+      {"math.trunc", towardZero},
       {"math.round", intrinsic(I::round)},
       {"math.roundeven", intrinsic(I::rint)},
       {"math.rsqrt", reciprocalRoot},

@@ -1,0 +1,110 @@
+#include "lowering/narrow/Build.h"
+#include "lowering/narrow/Steps.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+using namespace mlir::arith;
+
+namespace sluice::narrowing {
+namespace {
+
+/// An operand of a sum, with the negations around it taken off.
+struct Term {
+  Term(Value operand, bool isSubtracted) : value(operand), isNegated(isSubtracted) {
+    while (auto negation = value.getDefiningOp<NegFOp>()) {
+      value = negation.getOperand();
+      isNegated = !isNegated;
+    }
+  }
+
+  /// How much is gained by fusing this term into `sum`; 0 where it is not a product to fuse.
+  int merit(Operation *sum) const {
+    auto product = value.getDefiningOp<MulFOp>();
+    if (!product || product->getBlock() != sum->getBlock() ||
+        !llvm::all_of(value.getUsers(), llvm::IsaPred<AddFOp, SubFOp, NegFOp>))
+      return 0;
+    // With the running value in the addend, the result is still a sum into one register.
+    bool scalesCarriedValue = llvm::any_of(product.getOperands(), [&](Value factor) {
+      auto argument = dyn_cast<BlockArgument>(factor);
+      return argument && argument.getOwner() == sum->getBlock() &&
+             sum->getParentOp()->getNumResults() > 0;
+    });
+    return 1 + 2 * value.hasOneUse() + !scalesCarriedValue;
+  }
+
+  Value value;
+  bool isNegated;
+};
+
+Value fuse(Operation *sum) {
+  Term addend(sum->getOperand(0), false), product(sum->getOperand(1), isa<SubFOp>(sum));
+  if (addend.merit(sum) > product.merit(sum))
+    std::swap(addend, product);
+  if (!product.merit(sum))
+    return nullptr;
+  Build build(sum);
+  auto factors = product.value.getDefiningOp<MulFOp>();
+  FastMathFlags flags = cast<ArithFastMathInterface>(sum).getFastMathFlagsAttr().getValue();
+  if (!product.isNegated && !addend.isNegated)
+    return build.make<math::FmaOp>(factors.getLhs(), factors.getRhs(), addend.value, flags);
+  return build.make<NegatedFmaOp>(factors.getLhs(), factors.getRhs(), addend.value,
+                                  product.isNegated, addend.isNegated, flags);
+}
+
+std::optional<APFloat> floatOf(Value value) {
+  APFloat number(0.0);
+  return matchPattern(value, m_ConstantFloat(&number)) ? std::optional(number) : std::nullopt;
+}
+
+/// Dividing by a power of two is multiplying by another.
+Value byReciprocal(DivFOp divide) {
+  std::optional<APFloat> divisor = floatOf(divide.getRhs());
+  APFloat reciprocal(0.0);
+  if (!divisor || !divisor->getExactInverse(&reciprocal))
+    return nullptr;
+  Build build(divide);
+  Value factor = build.make<ConstantOp>(build.getFloatAttr(divide.getType(), reciprocal));
+  return build.make<MulFOp>(divide.getLhs(), factor, divide.getFastmath());
+}
+
+/// Against a constant, one comparison passes a NaN on and orders the zeros.
+Value againstConstant(Operation *op) {
+  Value value = op->getOperand(0), bound = op->getOperand(1);
+  std::optional<APFloat> number = floatOf(bound);
+  if (!number || number->isNaN())
+    return nullptr;
+  bool isMaximum = isa<MaximumFOp>(op), winsTies = number->isNegative() != isMaximum;
+  CmpFPredicate boundWins = isMaximum ? (winsTies ? CmpFPredicate::OLE : CmpFPredicate::OLT)
+                                      : (winsTies ? CmpFPredicate::OGE : CmpFPredicate::OGT);
+  Build build(op);
+  return build.select(build.make<CmpFOp>(boundWins, value, bound), bound, value);
+}
+
+} // namespace
+
+void rewriteFloats(Operation *root, const CompileOptions &options) {
+  bool fuses = options.floatMode != FloatMode::Strict && options.target.core.hasFloats;
+  for (Operation *op : leavesOf(root)) {
+    bool isSum = isa<AddFOp, SubFOp>(op);
+    if ((isSum || isa<math::FmaOp>(op)) && options.floatMode == FloatMode::Fast) {
+      auto flagged = cast<ArithFastMathInterface>(op);
+      FastMathFlags flags = flagged.getFastMathFlagsAttr().getValue() | FastMathFlags::reassoc;
+      op->setAttr(flagged.getFastMathAttrName(), FastMathFlagsAttr::get(op->getContext(), flags));
+    }
+    if (op->getNumResults() != 1 || !op->getResult(0).getType().isF32())
+      continue;
+    Value cheaper;
+    if (isSum && fuses)
+      cheaper = fuse(op);
+    else if (auto divide = dyn_cast<DivFOp>(op))
+      cheaper = byReciprocal(divide);
+    else if (isa<MaximumFOp, MinimumFOp>(op))
+      cheaper = againstConstant(op);
+    // A replaced sum stays as a user, so that each sum of a shared product decides alike.
+    if (cheaper)
+      op->getResult(0).replaceAllUsesWith(cheaper);
+  }
+}
+
+} // namespace sluice::narrowing

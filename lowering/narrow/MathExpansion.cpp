@@ -1,0 +1,291 @@
+// Each polynomial is a minimax fit of the result's relative error, highest power first.
+#include "lowering/narrow/Build.h"
+#include "lowering/narrow/Steps.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+#include <bit>
+#include <numbers>
+
+using namespace mlir;
+using namespace mlir::arith;
+
+namespace sluice::narrowing {
+namespace {
+
+using enum CmpFPredicate;
+
+constexpr unsigned wordBits = 32, fractionBits = 23, exponentBias = 127;
+constexpr int64_t fractionMask = (1 << fractionBits) - 1, signBit = INT32_MIN;
+constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float notANumber = std::numeric_limits<float>::quiet_NaN();
+constexpr float ln2 = std::numbers::ln2_v<float>, ln2Rest = std::numbers::ln2 - ln2;
+constexpr float log2e = std::numbers::log2e_v<float>, pi = std::numbers::pi_v<float>;
+/// Adding this rounds a small float to an integer, which the low bits of the sum then hold.
+constexpr float shifter = 0x1.8p23F;
+
+/// An f32 operand: a value or a constant.
+struct Real {
+  template <std::convertible_to<Value> T>
+  Real(T value) : value(value) {}
+  Real(float number) : number(number) {}
+  Value value;
+  float number = 0;
+};
+
+class Expansion : Build {
+public:
+  using Build::Build;
+
+  Value expand(Operation *op) {
+    Value x = op->getOperand(0);
+    return llvm::TypeSwitch<Operation *, Value>(op)
+        .Case([&](math::ExpOp) { return exp(x); })
+        .Case([&](math::Exp2Op) { return exp2(x); })
+        .Case([&](math::ExpM1Op) { return expm1(x); })
+        .Case([&](math::TanhOp) { return tanh(x); })
+        .Case([&](math::LogOp) { return logSpecials(x, log(x, ln2, 1)); })
+        .Case([&](math::Log2Op) { return logSpecials(x, log(x, 1, log2e)); })
+        .Case([&](math::Log10Op) {
+          using std::numbers::log10e;
+          return logSpecials(x, log(x, std::numbers::ln2 * log10e, log10e));
+        })
+        .Case([&](math::Log1pOp) { return log1p(x); })
+        .Case([&](math::ErfOp) { return erf(x); })
+        .Case([&](math::SinOp) { return sine(x, false); })
+        .Case([&](math::CosOp) { return sine(x, true); })
+        .Case([&](math::AtanOp) { return atan(x); })
+        .Case([&](math::RsqrtOp) { return apply<DivFOp>(1.0F, make<math::SqrtOp>(x)); })
+        .Case<math::PowFOp, math::FPowIOp>(
+            [&](auto power) { return smallPower(x, power.getRhs()); })
+        .Default(Value());
+  }
+
+private:
+  Value real(Real operand) {
+    return operand.value ? operand.value : make<ConstantOp>(getF32FloatAttr(operand.number));
+  }
+  template <typename Op>
+  Value apply(Real lhs, Real rhs) {
+    Value first = real(lhs);
+    return make<Op>(first, real(rhs));
+  }
+  Value add(Real lhs, Real rhs) { return apply<AddFOp>(lhs, rhs); }
+  Value sub(Real lhs, Real rhs) { return apply<SubFOp>(lhs, rhs); }
+  Value mul(Real lhs, Real rhs) { return apply<MulFOp>(lhs, rhs); }
+  Value fma(Value lhs, Real rhs, Real addend) {
+    Value second = real(rhs);
+    return make<math::FmaOp>(lhs, second, real(addend));
+  }
+  Value test(Value lhs, CmpFPredicate predicate, Real rhs) {
+    return make<CmpFOp>(predicate, lhs, real(rhs));
+  }
+  Value pick(Value condition, Real yes, Value no) { return select(condition, real(yes), no); }
+  /// These two pass a NaN on.
+  Value atLeast(Value x, float bound) { return pick(test(x, OLT, bound), bound, x); }
+  Value atMost(Value x, float bound) { return pick(test(x, OGT, bound), bound, x); }
+  Value bitsOf(Value x) { return make<BitcastOp>(getI32Type(), x); }
+  Value fromBits(Value bits) { return make<BitcastOp>(getF32Type(), bits); }
+  Value toFloat(Value integer) { return make<SIToFPOp>(getF32Type(), integer); }
+  Value word(int64_t number) { return integer(wordBits, number); }
+  /// 2^(n - 127), for the `n` in the low bits of `biased`.
+  Value powerOfTwo(Value biased) { return fromBits(with<ShLIOp>(biased, fractionBits)); }
+
+  /// By Horner's rule. A leading 1 saves a multiplication.
+  Value polynomial(Value x, ArrayRef<float> coefficients) {
+    Value sum = add(coefficients[0] == 1 ? x : mul(x, coefficients[0]), coefficients[1]);
+    for (float coefficient : coefficients.drop_front(2))
+      sum = fma(sum, x, coefficient);
+    return sum;
+  }
+
+  /// `x = n * period + remainder`. The low bits of `biased` hold `n + bias`.
+  struct Reduced {
+    Value biased, remainder;
+  };
+  /// The period is `doublings * ln 2`. Beyond `mostN` the remainder grows instead of `n`.
+  Reduced reduce(Value x, float doublings, float bias, std::optional<float> mostN = {}) {
+    Value shifted = add(mul(x, log2e / doublings), shifter + bias);
+    if (mostN)
+      shifted = apply<MinNumFOp>(shifted, shifter + bias + *mostN);
+    Value n = sub(shifted, shifter + bias);
+    return {bitsOf(shifted), fma(n, -doublings * ln2Rest, fma(n, -doublings * ln2, x))};
+  }
+
+  /// As the square of e^(x/2), whose exponent is always in range. The one last product then
+  /// overflows or underflows as it should.
+  Value exp(Value x) {
+    // The polynomial is 2^16 * e^(r/2).
+    auto [biased, r] = reduce(atLeast(x, -105), 2, exponentBias - 16, 65);
+    Value root =
+        polynomial(r, {1, 17.104998F, 170.94919F, 1365.3406F, 8191.9585F, 32767.998F, 65536});
+    root = mul(root, powerOfTwo(biased));
+    return mul(root, root);
+  }
+
+  /// In two factors, each in range, so that whole powers are exact.
+  Value exp2(Value x) {
+    x = atMost(atLeast(x, -151), 129);
+    Value shifted = add(x, shifter + 2 * exponentBias);
+    Value r = sub(x, sub(shifted, shifter + 2 * exponentBias));
+    Value near =
+        polynomial(r, {0.0013269405F, 0.009671294F, 0.055507112F, 0.24022247F, 0.693147F, 1});
+    Value both = bitsOf(shifted), first = with<ShRUIOp>(both, 1);
+    near = mul(near, powerOfTwo(first));
+    return mul(near, powerOfTwo(make<SubIOp>(both, first)));
+  }
+
+  /// `(e^x - 1) * unit`, for a unit of 1 or 1/2.
+  Value scaledExpm1(Value x, float unit) {
+    auto [biased, r] = reduce(x, 1, exponentBias + std::log2(unit));
+    Value tail =
+        polynomial(r, {0.0013870666F, 0.008366263F, 0.041667435F, 0.16666546F, 0.49999997F});
+    Value small = fma(mul(r, r), tail, r), scale = powerOfTwo(biased);
+    return fma(small, scale, sub(scale, unit));
+  }
+
+  Value expm1(Value x) {
+    Value half = scaledExpm1(atMost(atLeast(x, -20), 89), 0.5F);
+    Value whole = add(half, half);
+    return pick(test(make<math::AbsFOp>(x), OLT, 0x1p-25F), x, whole);
+  }
+
+  Value tanh(Value x) {
+    Value size = atMost(make<math::AbsFOp>(x), 10);
+    Value e = scaledExpm1(add(size, size), 1);
+    return apply<math::CopySignOp>(apply<DivFOp>(e, add(e, 2.0F)), x);
+  }
+
+  /// For a positive finite `x = 2^e * m`: `e * perDoubling + ln(m) * perNat`.
+  Value log(Value x, float perDoubling, float perNat) {
+    constexpr int64_t rootHalf = std::bit_cast<int32_t>(std::numbers::sqrt2_v<float> / 2);
+    Value isSubnormal = test(x, OLT, std::numeric_limits<float>::min());
+    Value bits = with<SubIOp>(bitsOf(pick(isSubnormal, mul(x, 0x1p23F), x)), rootHalf);
+    Value e = with<ShRSIOp>(bits, fractionBits);
+    e = toFloat(select(isSubnormal, with<SubIOp>(e, fractionBits), e));
+    Value f = sub(fromBits(with<AddIOp>(with<AndIOp>(bits, fractionMask), rootHalf)), 1.0F);
+    Value tail = polynomial(f, {0.08737418F, -0.14308682F, 0.14917235F, -0.16570203F, 0.1996214F,
+                                -0.2500178F, 0.33333948F, -0.4999999F});
+    Value nats = fma(mul(f, f), tail, f);
+    return perDoubling == 1 ? fma(nats, perNat, e) : fma(e, perDoubling, mul(nats, perNat));
+  }
+
+  Value logSpecials(Value x, Value ordinary) {
+    Value result = pick(test(x, OLT, infinity), ordinary, x);
+    result = pick(test(x, OEQ, 0.0F), -infinity, result);
+    return pick(test(x, OLT, 0.0F), notANumber, result);
+  }
+
+  Value log1p(Value x) {
+    Value sum = add(x, 1.0F);
+    Value lost = apply<DivFOp>(sub(x, sub(sum, 1.0F)), sum);
+    return apply<math::CopySignOp>(logSpecials(sum, add(log(sum, ln2, 1), lost)), x);
+  }
+
+  Value erf(Value x) {
+    Value size = make<math::AbsFOp>(x);
+    Value near = polynomial(mul(size, size), {-0.00056312163F, 0.004917484F, -0.026711227F,
+                                              0.11280175F, -0.37612325F, 0.12837912F});
+    near = fma(near, size, size);
+    // From 1 to 4 this is the eighth root of 1 - erf.
+    Value root = polynomial(sub(apply<MinNumFOp>(size, 4.0F), 1.0F),
+                            {0.00014468515F, -0.0015477845F, 0.0027885244F, 0.01865537F,
+                             -0.040449485F, -0.26177913F, 0.7935802F});
+    for (int squarings = 0; squarings < 3; ++squarings)
+      root = mul(root, root);
+    Value far = sub(1.0F, root);
+    return apply<math::CopySignOp>(pick(test(size, OGE, 1.0F), far, near), x);
+  }
+
+  Value atan(Value x) {
+    Value size = make<math::AbsFOp>(x);
+    Value z = apply<MinNumFOp>(size, apply<DivFOp>(1.0F, size)), square = mul(z, z);
+    Value tail = polynomial(square, {0.0029203598F, -0.01636652F, 0.043209426F, -0.075519934F,
+                                     0.10665893F, -0.14211024F, 0.19993769F, -0.33333153F});
+    Value angle = fma(mul(square, z), tail, z), complement = sub(pi / 2, angle);
+    return apply<math::CopySignOp>(pick(test(size, OGT, 1.0F), complement, angle), x);
+  }
+
+  /// The 96 bits of 1/pi that start at 2^-(e - 23), for the float `2^e * m` with `0 <= e < 128`.
+  /// The bits before them would add only whole turns.
+  SmallVector<Value> reciprocalPiFrom(Value e) {
+    SmallVector<Value> words;
+    for (int64_t bits : {0x00000051U, 0x7cc1b727U, 0x220a94feU, 0x13abe8faU, 0x9a6ee06dU,
+                         0xb14acc9eU, 0x21c820ffU})
+      words.push_back(word(bits));
+    for (unsigned skipped : {2, 1}) {
+      Value distance = with<AndIOp>(e, skipped * wordBits);
+      Value skips = compare(CmpIPredicate::ne, distance, word(0));
+      for (size_t at = 0; at + skipped < words.size(); ++at)
+        words[at] = select(skips, words[at + skipped], words[at]);
+      words.pop_back_n(skipped);
+    }
+    // A product with 2^amount has the word shifted up in its low half, and the spill in its high.
+    Value one = word(1), scale = make<ShLIOp>(one, with<AndIOp>(e, wordBits - 1));
+    for (size_t at = 0; at + 1 < words.size(); ++at)
+      words[at] =
+          make<MulAddOp>(words[at], scale, make<MulHighOp>(words[at + 1], scale, true), false);
+    words.pop_back();
+    return words;
+  }
+
+  /// `size / pi` modulo 2, for a size of at least 1: `high / 2^31 + low / 2^63` with `low` signed.
+  std::pair<Value, Value> halfTurns(Value size) {
+    Value bits = bitsOf(size);
+    SmallVector<Value> window =
+        reciprocalPiFrom(with<SubIOp>(with<ShRUIOp>(bits, fractionBits), exponentBias));
+    Value m = with<OrIOp>(with<AndIOp>(bits, fractionMask), fractionMask + 1);
+    Value spill = make<MulHighOp>(m, window[2], true), middle = make<MulIOp>(m, window[1]);
+    Value low = make<AddIOp>(middle, spill);
+    Value high = make<MulAddOp>(m, window[0], make<MulHighOp>(m, window[1], true), false);
+    // The carry out of `low` and its sign together are the top two bits of their sum, rounded.
+    Value carries =
+        make<RoundShiftOp>(make<AverageOp>(middle, spill, true, false), word(wordBits - 1), true);
+    return {make<AddIOp>(high, carries), low};
+  }
+
+  Value sine(Value x, bool isCosine) {
+    constexpr int64_t quarterTurn = 1 << 30;
+    Value size = make<math::AbsFOp>(x), isLarge = test(size, OGE, 1.0F);
+    auto [high, low] = halfTurns(size);
+    if (isCosine)
+      high = with<AddIOp>(high, quarterTurn);
+    Value lowPart = mul(toFloat(low), pi * 0x1p-63F);
+    Value r = fma(toFloat(with<ShLIOp>(high, 1)), pi * 0x1p-32F, lowPart);
+    r = pick(isLarge, r, isCosine ? sub(pi / 2, size) : size);
+    Value square = mul(r, r);
+    Value tail = polynomial(square, {2.606103e-06F, -0.00019809778F, 0.008333069F, -0.1666666F});
+    Value value = fma(mul(square, r), tail, r);
+
+    Value flips = with<AddIOp>(high, quarterTurn), none = word(0);
+    flips = select(isLarge, flips, none);
+    if (!isCosine)
+      flips = make<XOrIOp>(flips, bitsOf(x));
+    value = fromBits(make<XOrIOp>(with<AndIOp>(flips, signBit), bitsOf(value)));
+    return pick(test(size, OEQ, infinity), notANumber, value);
+  }
+
+  Value smallPower(Value x, Value exponent) {
+    APFloat number(0.0);
+    double power = matchPattern(exponent, m_ConstantFloat(&number))
+                       ? number.convertToDouble()
+                       : constantOf(exponent).value_or(0);
+    if (power != 2 && power != 3 && power != 4)
+      return nullptr;
+    Value square = mul(x, x);
+    return power == 2 ? square : mul(square, power == 3 ? x : square);
+  }
+};
+
+} // namespace
+
+void expandMath(Operation *root) {
+  for (Operation *op : leavesOf(root))
+    if (isa<math::MathDialect>(op->getDialect()) && op->getResult(0).getType().isF32())
+      if (Value expanded = Expansion(op).expand(op))
+        op->getResult(0).replaceAllUsesWith(expanded);
+}
+
+} // namespace sluice::narrowing

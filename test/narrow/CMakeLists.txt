@@ -1,0 +1,1 @@
+sluice_unit_test(narrow-test SOURCES IntegerTest.cpp MathTest.cpp LINK SluiceEmitHarness)
