@@ -4,10 +4,10 @@ def Sluice_RegionOp : Sluice_Op<"region", [NoTerminator, SingleBlock, NoRegionAr
                                            RecursiveMemoryEffects]> {
   let summary = "Loops and statements that are planned together";
   let description = [{
-    The body holds only `affine.for` with a step of 1, `affine.if` with no else, and
+    The body holds only `affine.for` and `affine.if` with linear bounds and no else, and
     `sluice.statement`. No loop carries a value. The planner records its choice in `plan`.
   }];
-  let arguments = (ins OptionalAttr<ArrayAttr>:$plan);
+  let arguments = (ins OptionalAttr<DictionaryAttr>:$plan);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = "(`plan` $plan^)? $bodyRegion attr-dict";
 }

@@ -1,8 +1,13 @@
 #include "lowering/Pipeline.h"
 
 #include "lowering/allocate/Allocate.h"
+#include "lowering/copy/Copy.h"
 #include "lowering/import/Import.h"
+#include "lowering/model/ModelStage.h"
 #include "lowering/narrow/Narrow.h"
+#include "lowering/overlap/Overlap.h"
+#include "lowering/plan/PlanStage.h"
+#include "lowering/vectorize/Vectorize.h"
 
 using namespace mlir;
 
@@ -12,7 +17,12 @@ ArrayRef<Stage> stages() {
   static const std::vector<Stage> table = {
       {"import", "Take the source to one function of affine loops on memrefs", importProgram},
       {"narrow", "Choose narrow types and ops that map to vector instructions", narrow},
-      // model, plan, copy, overlap, vectorize
+      {"model", "Form regions of affine loops around statements", runModel},
+      {"plan", "Choose fusion, tiles, buffers and register tiles", plan},
+      {"copy", "Generate tile loops, buffers and blocking transfers", generateCopies},
+      {"overlap", "Run transfers in both directions under compute", overlapTransfers},
+      {"vectorize", "Generate register-tiled vector code", vectorize},
+      // Overlapping multiplies buffers, so addresses come afterwards.
       {"allocate", "Give buffers scratchpad offsets and tag slots", allocate},
       // verify
   };

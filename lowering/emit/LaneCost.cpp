@@ -30,16 +30,14 @@ static unsigned countTemporaries(ArrayRef<LaneStep> steps) {
   return most ? most - 1 : 0;
 }
 
-std::optional<LaneCost> laneCost(Operation *scalarOp, ArrayRef<bool> operandIsVector,
+std::optional<LaneCost> laneCost(StringRef opcode, DictionaryAttr settings, ArrayRef<Type> operands,
+                                 ArrayRef<bool> operandIsVector, Type result,
                                  const Target &target) {
-  if (scalarOp->getNumResults() != 1)
-    return std::nullopt;
   SmallVector<emit::LaneInput, 3> inputs;
-  for (auto [type, isVector] : llvm::zip_equal(scalarOp->getOperandTypes(), operandIsVector))
+  for (auto [type, isVector] : llvm::zip_equal(operands, operandIsVector))
     inputs.push_back({type, isVector});
   std::optional<emit::LaneRecipe> recipe =
-      emit::selectLanes(scalarOp->getName().getStringRef(), scalarOp->getAttrDictionary(), inputs,
-                        scalarOp->getResult(0).getType(), target);
+      emit::selectLanes(opcode, settings, inputs, result, target);
   if (!recipe)
     return std::nullopt;
 

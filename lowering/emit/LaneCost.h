@@ -21,7 +21,9 @@ struct LaneCost {
 
 /// Nothing where the op has no vector form on `target`. An `index` counts as an `i32` and an `i1`
 /// as a mask. Any operand may be a scalar; one that comes from a constant may be cheaper.
-std::optional<LaneCost> laneCost(mlir::Operation *scalarOp, llvm::ArrayRef<bool> operandIsVector,
+std::optional<LaneCost> laneCost(llvm::StringRef opcode, mlir::DictionaryAttr settings,
+                                 llvm::ArrayRef<mlir::Type> operands,
+                                 llvm::ArrayRef<bool> operandIsVector, mlir::Type result,
                                  const Target &target);
 
 /// Whether vectors of `element` can be loaded and stored on `target`.

@@ -1,0 +1,1 @@
+sluice_stage(SluiceCopy SOURCES Copy.cpp TransferBoxes.cpp LINK SluiceSchedule)

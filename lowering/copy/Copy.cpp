@@ -1,0 +1,290 @@
+#include "lowering/copy/Copy.h"
+
+#include "dialects/MemoryOps.h"
+#include "dialects/ModelOps.h"
+#include "lowering/copy/TransferBoxes.h"
+#include "lowering/model/Polyhedra.h"
+#include "lowering/schedule/Marks.h"
+#include "lowering/schedule/PlanAttribute.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+using namespace mlir;
+
+namespace sluice {
+namespace {
+
+/// A tile loop's range along its axis, both ends included.
+struct TileRange {
+  Linear low, high;
+  Value count;
+  bool mayBeEmpty = false; ///< And yet has one tile, for the statements that are not along it.
+};
+
+struct Transfer {
+  TransferBox box;
+  Storage outer, inner;
+  Value tags;
+  Location location;
+};
+
+class StepBuilder {
+public:
+  StepBuilder(const Model &model, OpBuilder &builder)
+      : model(model), dependences(model), builder(builder), indices(model, builder) {}
+
+  LogicalResult build(const Step &step, Scope scope) {
+    OpBuilder::InsertionGuard guard(builder);
+    std::vector<System> domains;
+    for (int statement : step.statements)
+      if (System instances = here(scope, statement); !isEmpty(instances))
+        domains.push_back(scope.instancesOf(model, statement));
+    if (domains.empty())
+      return success();
+    // Where nothing runs, nothing is transferred.
+    System runs = dropImplied(commonConstraints(domains, scope.facts, isOuter()), scope.facts);
+    indices.enterGuard(runs);
+    append(scope.facts, runs);
+
+    std::vector<TileRange> ranges;
+    for (const TileLoop &tile : step.tiles) {
+      FailureOr<TileRange> range = rangeAlong(tile, step, scope);
+      if (failed(range))
+        return failure();
+      ranges.push_back(*range);
+    }
+    // The step's buffers are declared before this op, outside its tile loops.
+    Operation *start = indices.constant(0).getDefiningOp();
+    return buildTiles(step, 0, ranges, start, std::move(scope));
+  }
+
+private:
+  std::function<bool(Var)> isOuter() const {
+    return [this](Var var) { return !model.isLoop(var); };
+  }
+
+  System here(const Scope &scope, int statement) const {
+    System instances = scope.instancesOf(model, statement);
+    append(instances, scope.facts);
+    return instances;
+  }
+
+  FailureOr<TileRange> rangeAlong(const TileLoop &tile, const Step &step, Scope &scope) {
+    Var var = indices.newVariable();
+    std::vector<System> domains;
+    bool hasOthers = false;
+    for (int statement : step.statements) {
+      const Position &position = tile.axis.at(statement);
+      hasOthers |= !position.isAlong();
+      if (position.isAlong() && !isEmpty(here(scope, statement)))
+        requireZero(domains.emplace_back(scope.instancesOf(model, statement)),
+                    position.form - Linear::of(var));
+    }
+    System common = commonConstraints(domains, scope.facts, isOuter());
+    llvm::erase_if(common, [&](const Linear &form) { return !form.coefficient(var); });
+    Bounds bounds =
+        domains.empty() ? Bounds{{{0}}, {{0}}} : Bounds::of(dropImplied(common, scope.facts), var);
+    if (!bounds.areClosed())
+      return failure();
+    TileRange range{indices.name(bounds.lowers, /*takesLargest=*/true, scope.facts),
+                    indices.name(bounds.uppers, /*takesLargest=*/false, scope.facts)};
+    range.mayBeEmpty = hasOthers && !implies(scope.facts, range.high - range.low);
+    std::vector<Quotient> counts = {{range.high - range.low + tile.size, tile.size}};
+    if (range.mayBeEmpty)
+      counts.push_back({1});
+    range.count = indices.maximum(counts);
+    return range;
+  }
+
+  void enterTileLoop(const TileLoop &tile, const TileRange &range, Scope &scope) {
+    auto loop = scf::ForOp::create(builder, indices.location, indices.constant(0), range.count,
+                                   indices.constant(1));
+    builder.setInsertionPoint(loop.getBody()->getTerminator());
+    Var var = indices.newVariable();
+    indices.define(var, loop.getInductionVar());
+    Linear origin = range.low + Linear::of(var, tile.size), last = origin + (tile.size - 1);
+    scope.facts.push_back(Linear::of(var));
+    if (!range.mayBeEmpty)
+      scope.facts.push_back(range.high - origin);
+    scope.levels.push_back({&tile.axis, tile.size, origin});
+    for (const auto &[statement, position] : tile.axis) {
+      System &limits = scope.limits[statement];
+      if (position.isAlong())
+        append(limits, {position.form - origin, last - position.form});
+      else
+        limits.push_back(position.kind == Position::Kind::First ? -Linear::of(var)
+                                                                : last - range.high);
+    }
+  }
+
+  LogicalResult buildTiles(const Step &step, unsigned depth, ArrayRef<TileRange> ranges,
+                           Operation *start, Scope scope) {
+    std::vector<Transfer> inbound, outbound;
+    for (const Buffer &buffer : step.buffers)
+      if (buffer.depth == depth)
+        openBuffer(buffer, start, scope, inbound, outbound);
+    transferAll(inbound, /*isInbound=*/true);
+
+    if (depth < step.tiles.size()) {
+      OpBuilder::InsertionGuard guard(builder);
+      enterTileLoop(step.tiles[depth], ranges[depth], scope);
+      if (failed(buildTiles(step, depth + 1, ranges, start, scope)))
+        return failure();
+    } else {
+      for (const Step &child : step.children)
+        if (failed(build(child, scope)))
+          return failure();
+      if (!step.nests.empty())
+        addVariables(step, scope);
+      for (const Nest &nest : step.nests)
+        if (failed(buildNest(indices, nest, scope)))
+          return failure();
+    }
+    transferAll(outbound, /*isInbound=*/false);
+    return success();
+  }
+
+  void addVariables(const Step &step, Scope &scope) {
+    auto function = model.region->getParentOfType<FunctionOpInterface>();
+    OpBuilder atEntry = OpBuilder::atBlockBegin(&function.front());
+    for (int number : model.arraysOf(step.statements)) {
+      const Array &array = model.arrays[number];
+      if (array.home != Array::Home::Temporary || scope.storage.contains(array.accesses.front()))
+        continue;
+      Type element = cast<MemRefType>(array.memref.getType()).getElementType();
+      auto variable =
+          memref::AllocaOp::create(atEntry, array.memref.getLoc(), MemRefType::get({}, element));
+      variable->setAttr(mark::variable, builder.getUnitAttr());
+      for (int access : array.accesses)
+        scope.storage[access] = {variable, {}};
+    }
+  }
+
+  std::optional<Storage> storageAround(const Buffer &buffer, const Scope &scope) const {
+    if (auto found = scope.storage.find(buffer.accesses.front()); found != scope.storage.end())
+      return found->second;
+    const Array &array = model.arrays[buffer.array];
+    if (array.home == Array::Home::Temporary)
+      return std::nullopt;
+    return Storage{array.memref, std::vector<Quotient>(array.rank())};
+  }
+
+  Storage allocate(OpBuilder &before, const Buffer &buffer, const Box &box) {
+    const Array &array = model.arrays[buffer.array];
+    Type element = cast<MemRefType>(array.memref.getType()).getElementType();
+    Storage storage;
+    SmallVector<int64_t> shape;
+    for (const Extent &extent : box) {
+      shape.push_back(extent.size);
+      storage.origin.push_back(extent.origin);
+    }
+    if (buffer.isInDram) {
+      storage.memref =
+          memref::AllocOp::create(before, array.memref.getLoc(), MemRefType::get(shape, element));
+      return storage;
+    }
+    MemRefLayoutAttrInterface layout;
+    if (llvm::any_of(buffer.padding, [](int64_t elements) { return elements != 0; }))
+      layout = StridedLayoutAttr::get(before.getContext(), 0,
+                                      ArrayRef(stridesOf(box, buffer.padding)).drop_front());
+    auto made = BufferOp::create(
+        before, array.memref.getLoc(),
+        MemRefType::get(shape, element, layout,
+                        memorySpaceAttr(before.getContext(), MemorySpace::Scratchpad)),
+        before.getStringAttr(array.label), IntegerAttr());
+    if (buffer.slots > 1)
+      made->setAttr(mark::slots, before.getI64IntegerAttr(buffer.slots));
+    storage.memref = made;
+    return storage;
+  }
+
+  void openBuffer(const Buffer &buffer, Operation *start, Scope &scope,
+                  std::vector<Transfer> &inbound, std::vector<Transfer> &outbound) {
+    OpBuilder before(start);
+    Box box = footprint(model, buffer.accesses, scope.levels);
+    Storage inner = allocate(before, buffer, box);
+    if (std::optional<Storage> outer = storageAround(buffer, scope)) {
+      Location at = model.accesses[buffer.accesses.front()].op->getLoc();
+      auto type = MemRefType::get({1}, before.getI32Type(), MemRefLayoutAttrInterface(),
+                                  memorySpaceAttr(before.getContext(), MemorySpace::Tags));
+      Value tags = BufferOp::create(before, at, type, StringAttr(), IntegerAttr());
+      auto [in, out] = findTransferBoxes(dependences, buffer, box, scope);
+      if (in)
+        inbound.push_back({*in, *outer, inner, tags, at});
+      if (out)
+        outbound.push_back({*out, *outer, inner, tags, at});
+    }
+    for (int access : buffer.accesses)
+      scope.storage[access] = inner;
+  }
+
+  void transferAll(ArrayRef<Transfer> transfers, bool isInbound) {
+    for (const Transfer &transfer : transfers) {
+      SmallVector<Value> outer, inner, sizes;
+      for (auto [dimension, bounds] : llvm::enumerate(transfer.box)) {
+        System unused;
+        Linear low = indices.name(bounds.lowers, /*takesLargest=*/true, unused);
+        Linear high = indices.name(bounds.uppers, /*takesLargest=*/false, unused);
+        auto offset = [&](const Storage &storage) {
+          return indices.valueOf(low - indices.name(storage.origin[dimension], true, unused));
+        };
+        outer.push_back(offset(transfer.outer));
+        inner.push_back(offset(transfer.inner));
+        Linear size = high - low + 1;
+        sizes.push_back(size.isConstant() ? indices.constant(std::max<int64_t>(size.constant, 0))
+                                          : indices.maximum({{size}, {0}}));
+      }
+      Value from = transfer.outer.memref, to = transfer.inner.memref;
+      if (!isInbound) {
+        std::swap(from, to);
+        std::swap(outer, inner);
+      }
+      TransferOp::create(builder, transfer.location, from, outer, {}, to, inner, {}, sizes,
+                         transfer.tags, indices.constant(0));
+    }
+    for (const Transfer &transfer : transfers)
+      WaitOp::create(builder, transfer.location, transfer.tags, indices.constant(0));
+  }
+
+  const Model &model;
+  Dependences dependences;
+  OpBuilder &builder;
+  IndexBuilder indices;
+};
+
+LogicalResult generate(RegionOp region) {
+  Model model(region);
+  if (!model.statements.empty()) {
+    if (!region.getPlan())
+      return region.emitError("this region has no plan; run the plan stage first");
+    FailureOr<Step> plan = readPlan(model, *region.getPlan());
+    if (failed(plan))
+      return failure();
+    OpBuilder builder(region);
+    if (failed(StepBuilder(model, builder).build(*plan, {})))
+      return region.emitError("the plan puts loops with unrelated bounds on one axis");
+  }
+  region.erase();
+  return success();
+}
+
+} // namespace
+
+LogicalResult generateCopies(ModuleOp module, const CompileOptions & /*options*/) {
+  std::vector<RegionOp> regions;
+  module.walk([&](RegionOp region) { regions.push_back(region); });
+  for (RegionOp region : regions)
+    if (failed(generate(region)))
+      return failure();
+  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->getNumResults() && isOpTriviallyDead(op))
+      op->erase();
+  });
+  return success();
+}
+
+} // namespace sluice

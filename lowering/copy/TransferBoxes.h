@@ -1,0 +1,21 @@
+// Which elements a buffer must fetch and which it must write back.
+#pragma once
+
+#include "lowering/model/Dependences.h"
+#include "lowering/schedule/NestBuilder.h"
+
+namespace sluice {
+
+/// The bounds of each dimension, in the array's own subscripts.
+using TransferBox = std::vector<Bounds>;
+
+struct TransferBoxes {
+  std::optional<TransferBox> in, out;
+};
+
+/// Both boxes lie within `footprint` and within the array. Each element of `out` is either
+/// written in `scope` or lies in `in`.
+TransferBoxes findTransferBoxes(const Dependences &dependences, const Buffer &buffer,
+                                const Box &footprint, const Scope &scope);
+
+} // namespace sluice

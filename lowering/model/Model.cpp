@@ -1,0 +1,148 @@
+#include "lowering/model/Model.h"
+
+#include "dialects/ModelOps.h"
+#include "lowering/model/Polyhedra.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+
+namespace sluice {
+namespace {
+
+std::string labelOf(Value memref) {
+  if (auto argument = dyn_cast<BlockArgument>(memref))
+    return "arg" + std::to_string(argument.getArgNumber());
+  if (auto global = memref.getDefiningOp<memref::GetGlobalOp>())
+    return global.getName().str();
+  return "temporary";
+}
+
+class ModelBuilder {
+public:
+  explicit ModelBuilder(Model &model) : model(model) {}
+
+  void addBlock(Block &block, const Statement &around) {
+    for (Operation &op : block) {
+      Statement inner = around;
+      if (auto loop = dyn_cast<affine::AffineForOp>(op)) {
+        append(inner.domain, model.indices.enterLoop(loop).value());
+        Var var = model.indices.variableOf({Variable::Kind::Loop, loop.getInductionVar()});
+        inner.loops.push_back(var);
+        model.counters.resize(var + 1);
+        model.counters[var] = model.indices.read(loop.getInductionVar())->numerator;
+        addBlock(*loop.getBody(), inner);
+      } else if (auto branch = dyn_cast<affine::AffineIfOp>(op)) {
+        append(inner.domain, model.indices.readCondition(branch).value());
+        addBlock(*branch.getThenBlock(), inner);
+      } else if (isa<StatementOp>(op) && !isEmpty(around.domain)) {
+        inner.op = &op;
+        addStatement(std::move(inner));
+      }
+    }
+  }
+
+private:
+  void addStatement(Statement statement) {
+    statement.domain = project(statement.domain, [](Var) { return true; });
+    for (Var loop : statement.loops)
+      statement.ranges.push_back(rangeOf(statement.domain, Linear::of(loop)));
+    statement.op->walk([&](Operation *op) {
+      Value memref = accessedMemref(op);
+      if (!memref || statement.op->isAncestor(memref.getParentBlock()->getParentOp()))
+        return;
+      Access access{.op = op,
+                    .statement = static_cast<int>(model.statements.size()),
+                    .array = arrayOf(memref),
+                    .isWrite = isa<memref::StoreOp>(op),
+                    .isCertain = op->getParentOp() == statement.op};
+      for (OpOperand &index : accessIndices(op))
+        access.subscripts.push_back(model.indices.read(index.get()));
+      statement.accesses.push_back(model.accesses.size());
+      model.arrays[access.array].accesses.push_back(model.accesses.size());
+      model.accesses.push_back(std::move(access));
+    });
+    model.statements.push_back(std::move(statement));
+  }
+
+  int arrayOf(Value memref) {
+    auto [entry, isNew] = numbers.try_emplace(memref, model.arrays.size());
+    if (!isNew)
+      return entry->second;
+    auto type = cast<MemRefType>(memref.getType());
+    Array array{.memref = memref,
+                .label = labelOf(memref),
+                .elementBytes = storageBytes(type.getElementType())};
+    if (auto temporary = memref.getDefiningOp<TemporaryOp>()) {
+      array.home = Array::Home::Temporary;
+      array.privateRank = temporary.getPrivateRank();
+    } else if (memorySpaceOf(type) != MemorySpace::Dram ||
+               memref.getDefiningOp<memref::AllocaOp>()) {
+      array.home = Array::Home::InPlace;
+    }
+    array.sizes.resize(array.privateRank);
+    for (unsigned dimension = array.privateRank; dimension < type.getRank(); ++dimension)
+      array.sizes.emplace_back(model.indices.sizeOf(memref, dimension));
+    model.arrays.push_back(std::move(array));
+    return entry->second;
+  }
+
+  Model &model;
+  DenseMap<Value, int> numbers;
+};
+
+} // namespace
+
+Model::Model(Operation *region) : region(region), indices(region) {
+  ModelBuilder(*this).addBlock(region->getRegion(0).front(), {});
+}
+
+unsigned Model::commonDepth(ArrayRef<int> among) const {
+  const std::vector<Var> &first = statements[among.front()].loops;
+  auto shared = first.end();
+  for (int statement : among) {
+    const std::vector<Var> &loops = statements[statement].loops;
+    shared = std::mismatch(first.begin(), shared, loops.begin(), loops.end()).first;
+  }
+  return shared - first.begin();
+}
+
+std::vector<int> Model::allStatements() const {
+  auto numbers = llvm::seq<int>(statements.size());
+  return {numbers.begin(), numbers.end()};
+}
+
+std::vector<int> Model::accessesTo(int array, ArrayRef<int> among) const {
+  std::vector<int> found;
+  for (int access : arrays[array].accesses)
+    if (llvm::binary_search(among, accesses[access].statement))
+      found.push_back(access);
+  return found;
+}
+
+std::vector<int> Model::arraysOf(ArrayRef<int> among) const {
+  std::vector<int> found;
+  for (int statement : among)
+    for (int access : statements[statement].accesses)
+      found.push_back(accesses[access].array);
+  llvm::sort(found);
+  found.erase(llvm::unique(found), found.end());
+  return found;
+}
+
+Value accessedMemref(Operation *op) {
+  if (auto load = dyn_cast<memref::LoadOp>(op))
+    return load.getMemref();
+  if (auto store = dyn_cast<memref::StoreOp>(op))
+    return store.getMemref();
+  return nullptr;
+}
+
+MutableOperandRange accessIndices(Operation *op) {
+  if (auto load = dyn_cast<memref::LoadOp>(op))
+    return load.getIndicesMutable();
+  return cast<memref::StoreOp>(op).getIndicesMutable();
+}
+
+} // namespace sluice

@@ -1,0 +1,75 @@
+// The polyhedral view of one `sluice.region`: its statements, their domains and their accesses.
+#pragma once
+
+#include "lowering/model/IndexReader.h"
+
+#include <string>
+
+namespace sluice {
+
+struct Array {
+  enum class Home {
+    Dram,
+    InPlace,   ///< Already in the scratchpad: a buffer of the user's, or on the stack.
+    Temporary, ///< Has no storage until the plan gives it some.
+  };
+  mlir::Value memref;
+  Home home = Home::Dram;
+  std::string label;
+  int64_t elementBytes = 0;
+  unsigned privateRank = 0;
+  std::vector<std::optional<Linear>> sizes; ///< Nothing for a private dimension.
+  std::vector<int> accesses;
+
+  unsigned rank() const { return sizes.size(); }
+};
+
+struct Access {
+  mlir::Operation *op = nullptr;
+  int statement = 0;
+  int array = 0;
+  bool isWrite = false;
+  bool isCertain = false; ///< Happens each time its statement runs.
+  /// Nothing stands for any place along that dimension.
+  std::vector<std::optional<Quotient>> subscripts;
+};
+
+struct Statement {
+  mlir::Operation *op = nullptr;
+  std::vector<Var> loops;    ///< Outermost first.
+  std::vector<Range> ranges; ///< Of each loop, over all values of the parameters.
+  System domain;
+  std::vector<int> accesses;
+
+  /// The depth of `loop`, or -1 if it is not around this statement.
+  int depthOf(Var loop) const {
+    auto found = llvm::find(loops, loop);
+    return found == loops.end() ? -1 : found - loops.begin();
+  }
+};
+
+/// Statements and accesses are numbered in source order. Statements that never run are left out.
+struct Model {
+  explicit Model(mlir::Operation *region);
+
+  bool isLoop(Var var) const { return indices.isLoop(var); }
+  /// How many outer loops the statements share.
+  unsigned commonDepth(llvm::ArrayRef<int> statements) const;
+  std::vector<int> allStatements() const;
+  /// The accesses that `statements`, in rising order, make to `array`.
+  std::vector<int> accessesTo(int array, llvm::ArrayRef<int> statements) const;
+  std::vector<int> arraysOf(llvm::ArrayRef<int> statements) const;
+
+  mlir::Operation *region;
+  IndexReader indices;
+  std::vector<Linear> counters; ///< For a loop's variable: the value of its induction variable.
+  std::vector<Array> arrays;
+  std::vector<Statement> statements;
+  std::vector<Access> accesses;
+};
+
+/// The memref and the indices of a `memref.load` or `memref.store`; null for any other op.
+mlir::Value accessedMemref(mlir::Operation *op);
+mlir::MutableOperandRange accessIndices(mlir::Operation *op);
+
+} // namespace sluice

@@ -1,0 +1,24 @@
+// The steps of the model stage that rewrite IR.
+#pragma once
+
+#include "mlir/IR/Operation.h"
+
+namespace sluice {
+
+/// Wraps each run of plannable ops of `function` in a `sluice.region`. Values that are used after
+/// their region leave it through the stack.
+void carveRegions(mlir::Operation *function);
+
+/// Rewrites a region to loops, conditions and statements. Carried values, values that cross
+/// statements and arrays that only the region uses become `sluice.temporary`.
+void formStatements(mlir::Operation *region);
+
+/// Gives each iteration of the loops around a temporary its own copy, as deep as no value flows
+/// between iterations.
+void privatizeTemporaries(mlir::Operation *region);
+
+/// Rewrites the affine loops, conditions and accesses in and under `op` to scf and memref ops,
+/// with one `affine.apply` for each subscript.
+void lowerAffineStructure(mlir::Operation *op);
+
+} // namespace sluice

@@ -1,0 +1,1 @@
+sluice_stage(SluiceOverlap SOURCES Overlap.cpp)

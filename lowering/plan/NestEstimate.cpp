@@ -1,0 +1,112 @@
+#include "lowering/plan/NestEstimate.h"
+
+namespace sluice {
+
+/// Setting up and closing a loop that is not part of a register tile.
+static constexpr double outerLoopCycles = 8;
+
+NestEstimate::NestEstimate(const Model &model, const Target &target, Nest given,
+                           unsigned outerLoops, std::vector<int> variables)
+    : nest(std::move(given)), outerLoops(outerLoops), variables(std::move(variables)), model(model),
+      target(target) {
+  for (int statement : nest.statements) {
+    densities.push_back(densityOf(model, statement));
+    scalarCosts.push_back(scalarCyclesOf(model.statements[statement]));
+  }
+}
+
+NestEstimate::Trips NestEstimate::tripsOf(int statement, Var loop, const Tiling &tiling) const {
+  auto along = [&](Var var) {
+    int64_t extent = extentOf(model, statement, var);
+    int64_t size = tiling.sizeAlong(statement, var, extent), tiles = (extent + size - 1) / size;
+    return Trips{size, extent - (tiles - 1) * size, tiles};
+  };
+  // A wavefront holds the points of its two loops, spread over all its positions.
+  for (const PointLoop &outer : llvm::ArrayRef(nest.loops).take_front(outerLoops)) {
+    const Linear &form = outer.axis.at(statement).form;
+    if (form.terms.size() < 2 || !form.coefficient(loop))
+      continue;
+    double points = 1, positions = 1;
+    for (const auto &[var, weight] : form.terms) {
+      points *= along(var).average();
+      positions += weight * (along(var).average() - 1);
+    }
+    auto length = static_cast<int64_t>(std::ceil(points / positions));
+    return {length, length, 1};
+  }
+  return along(loop);
+}
+
+double NestEstimate::bodyCycles(const Loop &loop, int64_t length, const Tiling &tiling,
+                                bool pipeOnly) const {
+  double cycles = 0;
+  if (pipeOnly) {
+    for (NodeId id : graph.blocks[loop.body].nodes)
+      cycles +=
+          llvm::divideCeil(graph.nodes[id].cost.datapathBits * length, target.vector.datapathBits);
+  } else {
+    auto [entry, isNew] = knownCycles.try_emplace({loop.body, length});
+    if (isNew)
+      entry->second = blockCycles(graph, order, loop.body, length, target);
+    cycles = entry->second;
+  }
+  for (const Loop &inner : loop.inner)
+    cycles += cyclesOf(inner, length, tiling, pipeOnly);
+  return cycles;
+}
+
+double NestEstimate::cyclesOf(const Loop &loop, int64_t length, const Tiling &tiling,
+                              bool pipeOnly) const {
+  if (loop.statement < 0)
+    return loop.fixedRepeats * bodyCycles(loop, length, tiling, pipeOnly);
+  Trips trips = tripsOf(loop.statement, loop.var, tiling);
+  double whole =
+      bodyCycles(loop, loop.isVector ? std::min(loop.step, trips.usual) : length, tiling, pipeOnly);
+  auto cyclesFor = [&](int64_t count) {
+    int64_t groups = count / loop.step, rest = count % loop.step;
+    if (!rest)
+      return whole * groups;
+    if (loop.isVector)
+      return whole * groups + bodyCycles(loop, rest, tiling, pipeOnly);
+    // A smaller group shares less.
+    return whole * (groups + (rest + (pipeOnly ? 0 : 0.5)) / loop.step);
+  };
+  double usual = cyclesFor(trips.usual);
+  return trips.last == trips.usual
+             ? usual
+             : (usual * (trips.tiles - 1) + cyclesFor(trips.last)) / trips.tiles;
+}
+
+double NestEstimate::scalarTotal(const Tiling &tiling) const {
+  double cycles = 0;
+  for (auto [statement, density, cost] : llvm::zip(nest.statements, densities, scalarCosts)) {
+    double instances = density * tiling.shareOf(statement);
+    for (Var loop : llvm::drop_begin(model.statements[statement].loops, outerLoops))
+      instances *= tripsOf(statement, loop, tiling).average();
+    cycles += instances * cost;
+  }
+  return cycles;
+}
+
+double NestEstimate::total(const Tiling &tiling, bool pipeOnly) const {
+  if (!isVector())
+    return scalarTotal(tiling);
+  double cycles = bodyCycles(root, graph.usualLength, tiling, pipeOnly);
+  for (auto [statement, loop] : unrolled)
+    if (Trips trips = tripsOf(statement, loop, tiling); trips.tiles > 1)
+      cycles *= 1.5 / trips.tiles;
+  for (Var loop : aroundRoot)
+    cycles = tripsOf(root.statement, loop, tiling).average() *
+             (cycles + (pipeOnly ? 0 : outerLoopCycles));
+  return cycles * *llvm::max_element(densities) * tiling.shareOf(nest.statements);
+}
+
+double NestEstimate::cycles(const Tiling &tiling) const {
+  return total(tiling, /*pipeOnly=*/false) + outerLoopCycles;
+}
+
+double NestEstimate::pipeCycles(const Tiling &tiling) const {
+  return total(tiling, /*pipeOnly=*/true);
+}
+
+} // namespace sluice

@@ -1,0 +1,100 @@
+// The cost of one way to run a nest, for any tile sizes.
+#pragma once
+
+#include "lowering/Options.h"
+#include "lowering/plan/Workload.h"
+#include "lowering/registers/GraphBuilder.h"
+#include "lowering/registers/Scheduler.h"
+#include "lowering/schedule/NestBuilder.h"
+
+#include "mlir/IR/OwningOpRef.h"
+
+namespace sluice {
+
+/// An access whose lanes cross rows, so that the pitch of its buffer decides its bank conflicts.
+struct CrossingAccess {
+  int access = 0;
+  llvm::SmallVector<int64_t, 4> steps; ///< Of each subscript, from one lane to the next.
+};
+
+class NestEstimate {
+public:
+  /// For a nest that runs on the scalar core.
+  NestEstimate(const Model &model, const Target &target, Nest nest, unsigned outerLoops,
+               std::vector<int> variables);
+
+  /// In an average tile, for one iteration of the outer loops.
+  double cycles(const Tiling &tiling) const;
+  bool isVector() const { return !graph.blocks.empty(); }
+  /// What `cycles` would be if the arithmetic pipe never waited.
+  double pipeCycles(const Tiling &tiling) const;
+
+  /// The first `outerLoops` of its loops belong to enclosing steps and nests.
+  Nest nest;
+  unsigned outerLoops = 0;
+  std::vector<int> variables; ///< Temporaries that need no memory unless a tile loop cuts them.
+  std::vector<CrossingAccess> crossings;
+  int64_t widestBits = 8;
+  size_t instructions = 0;
+
+private:
+  friend class NestPricer;
+
+  struct Loop {
+    int statement = -1; ///< Negative for a loop or branch inside a statement.
+    Var var = 0;
+    int64_t step = 1;
+    bool isVector = false;
+    double fixedRepeats = 1;
+    BlockId body = 0;
+    std::vector<Loop> inner;
+  };
+  struct Trips {
+    int64_t usual, last, tiles;
+    double average() const { return static_cast<double>(usual * (tiles - 1) + last) / tiles; }
+  };
+
+  Trips tripsOf(int statement, Var loop, const Tiling &tiling) const;
+  double cyclesOf(const Loop &loop, int64_t length, const Tiling &tiling, bool pipeOnly) const;
+  double bodyCycles(const Loop &loop, int64_t length, const Tiling &tiling, bool pipeOnly) const;
+  double total(const Tiling &tiling, bool pipeOnly) const;
+  double scalarTotal(const Tiling &tiling) const;
+
+  const Model &model;
+  const Target &target;
+  std::vector<double> densities, scalarCosts; ///< By position in the nest's statements.
+  Graph graph;
+  Schedule order;
+  Loop root;
+  std::vector<Var> aroundRoot; ///< Loops of `root.statement`.
+  std::vector<std::pair<int, Var>> unrolled;
+  mutable llvm::DenseMap<std::pair<BlockId, int64_t>, double> knownCycles;
+};
+
+/// Generates a nest once, on buffers of unknown size, and prices it under many choices of lanes,
+/// jamming and unrolling.
+class NestPricer {
+public:
+  /// `shape` is a scalar estimate whose nest has its loops in order and a vector loop.
+  NestPricer(const NestEstimate &shape, const CompileOptions &options, LaneCostCache &costs);
+
+  /// `nest` differs from the shape only in numbers. Null if it has no vector form;
+  /// `isTooLarge` tells when it has one that the registers cannot hold.
+  std::shared_ptr<NestEstimate> price(const Nest &nest);
+  bool isTooLarge = false;
+
+private:
+  Storage standIn(int array, bool isVariable, mlir::OpBuilder &builder);
+  void applyMarks(const Nest &nest);
+  void describe(NestEstimate &estimate, NestEstimate::Loop &loop) const;
+  void findCrossings(NestEstimate &estimate) const;
+
+  NestEstimate shape;
+  const CompileOptions &options;
+  LaneCostCache &costs;
+  mlir::OwningOpRef<mlir::Operation *> scratch;
+  LoopSources sources;
+  bool isBuilt = false;
+};
+
+} // namespace sluice

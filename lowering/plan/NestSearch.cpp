@@ -1,0 +1,243 @@
+#include "lowering/plan/NestSearch.h"
+
+#include "lowering/registers/Reduction.h"
+
+using llvm::ArrayRef;
+
+namespace sluice {
+namespace {
+
+using Kind = NestChoice::Kind;
+using Choice = std::shared_ptr<const NestChoice>;
+
+Choice combine(Kind kind, std::vector<Choice> parts, Axis axis = {}) {
+  if (kind != Kind::Loop && parts.size() == 1)
+    return parts.front();
+  return std::make_shared<NestChoice>(NestChoice{kind, nullptr, std::move(parts), std::move(axis)});
+}
+
+void addLeaves(std::vector<Choice> &choices, const Estimates &estimates) {
+  for (const auto &estimate : estimates)
+    choices.push_back(std::make_shared<NestChoice>(NestChoice{Kind::Leaf, estimate}));
+}
+
+double positionsAlong(const Model &model, const Axis &axis, const Tiling &tiling) {
+  const auto &[statement, position] = *axis.begin();
+  double positions = 1;
+  for (const auto &[loop, weight] : position.form.terms) {
+    int64_t extent = extentOf(model, statement, loop);
+    int64_t tiles = llvm::divideCeil(extent, tiling.sizeAlong(statement, loop, extent));
+    positions += weight * (static_cast<double>(extent) / tiles - 1);
+  }
+  return positions;
+}
+
+std::vector<int> merged(std::vector<int> left, ArrayRef<int> right) {
+  llvm::append_range(left, right);
+  llvm::sort(left);
+  return left;
+}
+
+} // namespace
+
+ChosenNests chooseNests(const Model &model, const NestChoice &choice, const Tiling &tiling) {
+  if (choice.kind == Kind::Leaf)
+    return {choice.estimate->cycles(tiling), {choice.estimate.get()}};
+  ChosenNests chosen{choice.kind == Kind::Any ? INFINITY : 0};
+  for (const Choice &part : choice.parts) {
+    ChosenNests own = chooseNests(model, *part, tiling);
+    if (choice.kind != Kind::Any) {
+      chosen.cycles += own.cycles;
+      chosen.leaves.append(own.leaves);
+    } else if (own.cycles < chosen.cycles || chosen.leaves.empty()) {
+      chosen = std::move(own);
+    }
+  }
+  if (choice.kind == Kind::Loop)
+    chosen.cycles *= positionsAlong(model, choice.axis, tiling);
+  return chosen;
+}
+
+std::vector<Nest> extractNests(const Model &model, const NestChoice &choice, const Tiling &tiling) {
+  if (choice.kind == Kind::Leaf) {
+    Nest nest = choice.estimate->nest;
+    nest.loops.erase(nest.loops.begin(), nest.loops.begin() + choice.estimate->outerLoops);
+    return {nest};
+  }
+  if (choice.kind == Kind::Any)
+    return extractNests(model,
+                        **llvm::min_element(choice.parts,
+                                            [&](auto &left, auto &right) {
+                                              return chooseNests(model, *left, tiling).cycles <
+                                                     chooseNests(model, *right, tiling).cycles;
+                                            }),
+                        tiling);
+  std::vector<Nest> nests;
+  for (const Choice &part : choice.parts)
+    llvm::append_range(nests, extractNests(model, *part, tiling));
+  if (choice.kind == Kind::All)
+    return nests;
+  auto statements = llvm::make_first_range(choice.axis);
+  return {Nest{{statements.begin(), statements.end()}, {{choice.axis}}, std::move(nests)}};
+}
+
+bool isReductionLoop(const Dependences &dependences, int statement, Var loop, const Edges &edges,
+                     FloatMode floatMode) {
+  const Model &model = dependences.model;
+  auto accumulates = [&](int array) {
+    std::vector<int> pair = model.accessesTo(array, statement);
+    if (pair.size() != 2)
+      return false;
+    const Access &load = model.accesses[pair[0]], &store = model.accesses[pair[1]];
+    auto isStill = [&](const std::optional<Quotient> &subscript) {
+      return subscript && subscript->divisor == 1 && !subscript->numerator.coefficient(loop);
+    };
+    if (load.isWrite || !store.isWrite || !load.isCertain || load.subscripts != store.subscripts ||
+        !llvm::all_of(load.subscripts, isStill))
+      return false;
+    std::optional<llvm::StringRef> opcode = reductionOpcode(load.op, store.op);
+    return opcode && (floatMode != FloatMode::Strict || opcode != "arith.addf");
+  };
+  Axis axis = axisOfLoop({statement}, loop);
+  bool carries = false;
+  for (const Edge *edge : edges) {
+    if (orderingOf(dependences, *edge, axis) == Ordering::Parallel)
+      continue;
+    carries = true;
+    if (!accumulates(edge->array))
+      return false;
+  }
+  return carries;
+}
+
+NestEstimate NestSearch::scalarNest(const std::vector<int> &statements, unsigned depth,
+                                    ArrayRef<Axis> axes, unsigned outerAxes) const {
+  Nest nest{statements};
+  for (Var loop : ArrayRef(model.statements[statements.front()].loops).take_front(depth))
+    nest.loops.push_back({axisOfLoop(statements, loop)});
+  for (const Axis &axis : axes)
+    nest.loops.push_back({axis});
+  std::vector<int> variables;
+  for (int array : model.arraysOf(statements))
+    if (isScalarOf(model, array, statements) && llvm::all_of(nest.loops, [&](auto &loop) {
+          return isScalarPrivateTo(model, array, loop.axis);
+        }))
+      variables.push_back(array);
+  return {model, options.target, std::move(nest), depth + outerAxes, std::move(variables)};
+}
+
+/// The statements under all their parallel loops, and in source order below those.
+Choice NestSearch::asOneNest(const std::vector<int> &statements, const Edges &edges,
+                             unsigned depth) {
+  Choice &known = knownNests[{statements, depth}];
+  if (known)
+    return known;
+  std::vector<Axis> axes = findAxes(dependences, statements, edges, depth);
+  llvm::erase_if(axes, [&](const Axis &axis) {
+    return !isAlongAll(axis) || orderingOf(dependences, edges, axis) != Ordering::Parallel;
+  });
+  std::vector<Choice> choices;
+  NestEstimate parallel = scalarNest(statements, depth, axes, 0);
+  addLeaves(choices, findRegisterTiles(model, parallel, options, costs));
+
+  const std::vector<Var> &loops = model.statements[statements.front()].loops;
+  if (statements.size() == 1 && loops.size() > depth) {
+    Edges innermost = edges;
+    for (Var loop : llvm::drop_end(loops))
+      innermost = atOnePosition(dependences, innermost, axisOfLoop(statements, loop));
+    parallel.variables.clear();
+    if (isReductionLoop(dependences, statements.front(), loops.back(), innermost,
+                        options.floatMode))
+      addLeaves(choices, findReductionTiles(model, parallel, loops.back(), options, costs));
+  }
+  addLeaves(choices, {std::make_shared<NestEstimate>(scalarNest(statements, depth, {}, 0))});
+  return known = combine(Kind::Any, std::move(choices));
+}
+
+/// Two loops that both carry dependences, run as diagonals whose points are independent.
+Choice NestSearch::asWavefront(const std::vector<int> &statements, const Edges &edges,
+                               unsigned depth) {
+  constexpr int64_t steepest = 3;
+  const std::vector<Var> &loops = model.statements[statements.front()].loops;
+  Axis across = axisOfLoop(statements, loops[depth]);
+  for (int64_t slope = 1; slope <= steepest; ++slope) {
+    Axis front = axisOfLoop(statements, loops[depth + 1]);
+    for (auto &[statement, position] : front)
+      position.form += Linear::of(loops[depth], slope);
+    if (orderingOf(dependences, edges, front) == Ordering::Broken ||
+        orderingOf(dependences, atOnePosition(dependences, edges, front), across) !=
+            Ordering::Parallel)
+      continue;
+    std::vector<Choice> choices;
+    addLeaves(choices, findRegisterTiles(model, scalarNest(statements, depth, {front, across}, 1),
+                                         options, costs));
+    if (!choices.empty())
+      return combine(Kind::Loop, {combine(Kind::Any, std::move(choices))}, front);
+  }
+  return nullptr;
+}
+
+/// Statements that cannot be split: as one nest, or with their outer loop left sequential.
+Choice NestSearch::asCycle(const std::vector<int> &statements, const Edges &edges, unsigned depth) {
+  Choice &known = knownCycles[{statements, depth}];
+  if (known)
+    return known;
+  std::vector<Choice> choices = {asOneNest(statements, edges, depth)};
+  unsigned common = model.commonDepth(statements);
+  ChosenNests best = chooseNests(model, *choices.front(), {});
+  const NestEstimate &leaf = *best.leaves.front();
+  bool isGood = leaf.isVector() && best.cycles < 1.5 * leaf.pipeCycles({});
+  bool hasInnerLoops = llvm::any_of(
+      statements, [&](int each) { return model.statements[each].loops.size() > depth + 1; });
+  if (common > depth && hasInnerLoops && !isGood) {
+    Axis axis = axisOfLoop(statements, model.statements[statements.front()].loops[depth]);
+    if (statements.size() > 1 || orderingOf(dependences, edges, axis) != Ordering::Parallel ||
+        !leaf.isVector())
+      choices.push_back(
+          combine(Kind::Loop,
+                  {search(statements, atOnePosition(dependences, edges, axis), depth + 1)}, axis));
+    if (common > depth + 1 && !leaf.isVector())
+      if (Choice wavefront = asWavefront(statements, edges, depth))
+        choices.push_back(wavefront);
+  }
+  return known = combine(Kind::Any, std::move(choices));
+}
+
+Choice NestSearch::fuseGreedily(const std::vector<std::vector<int>> &units, const Edges &edges,
+                                unsigned depth) {
+  auto shareAnArray = [&](ArrayRef<int> left, ArrayRef<int> right) {
+    return llvm::any_of(model.arraysOf(left),
+                        [&](int array) { return !model.accessesTo(array, right).empty(); });
+  };
+  std::vector<Choice> parts;
+  std::vector<int> open;
+  for (const std::vector<int> &unit : units) {
+    Choice alone = asCycle(unit, within(edges, unit), depth);
+    if (!open.empty() && !isHurried && shareAnArray(open, unit)) {
+      std::vector<int> both = merged(open, unit);
+      Choice fused = asOneNest(both, within(edges, both), depth);
+      if (untiledCycles(fused) <= 1.02 * (untiledCycles(parts.back()) + untiledCycles(alone))) {
+        parts.back() = combine(Kind::Any, {fused, combine(Kind::All, {parts.back(), alone})});
+        open = std::move(both);
+        continue;
+      }
+    }
+    parts.push_back(alone);
+    open = unit;
+  }
+  return combine(Kind::All, std::move(parts));
+}
+
+Choice NestSearch::search(const std::vector<int> &statements, const Edges &edges, unsigned depth) {
+  if (auto known = knownSearches.find({statements, depth}); known != knownSearches.end())
+    return known->second;
+  std::vector<std::vector<int>> units = distribute(statements, edges);
+  Choice choice = fuseGreedily(units, edges, depth);
+  // Scalars that pass between statements need no memory only if all of them are in one nest.
+  if (units.size() > 1 && !knownNests.contains({statements, depth}) &&
+      !scalarNest(statements, depth, {}, 0).variables.empty())
+    choice = combine(Kind::Any, {asOneNest(statements, edges, depth), choice});
+  return knownSearches[{statements, depth}] = choice;
+}
+
+} // namespace sluice

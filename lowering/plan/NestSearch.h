@@ -1,0 +1,71 @@
+// The ways to run statements inside a tile. Which is best depends on the tile, so they are kept
+// as a tree of choices.
+#pragma once
+
+#include "lowering/plan/Axes.h"
+#include "lowering/plan/RegisterTiles.h"
+
+namespace sluice {
+
+struct NestChoice {
+  enum class Kind {
+    Leaf, ///< `estimate`.
+    Any,  ///< The cheapest of `parts`.
+    All,  ///< Each of `parts` in turn.
+    Loop, ///< The one part, at each position of `axis`.
+  };
+  Kind kind = Kind::Leaf;
+  std::shared_ptr<const NestEstimate> estimate;
+  std::vector<std::shared_ptr<const NestChoice>> parts;
+  Axis axis;
+};
+
+/// What a tree of choices comes to under one tiling.
+struct ChosenNests {
+  double cycles = 0; ///< In an average tile.
+  llvm::SmallVector<const NestEstimate *, 4> leaves;
+};
+
+ChosenNests chooseNests(const Model &model, const NestChoice &choice, const Tiling &tiling);
+std::vector<Nest> extractNests(const Model &model, const NestChoice &choice, const Tiling &tiling);
+
+/// Whether `statement` can take `loop` as a vector reduction, given the edges that the loop
+/// carries.
+bool isReductionLoop(const Dependences &dependences, int statement, Var loop, const Edges &edges,
+                     FloatMode floatMode);
+
+class NestSearch {
+public:
+  NestSearch(Dependences &dependences, const CompileOptions &options)
+      : dependences(dependences), model(dependences.model), options(options) {}
+
+  /// The outer `depth` source loops are fixed, and `edges` are those that stay within them.
+  std::shared_ptr<const NestChoice> search(const std::vector<int> &statements, const Edges &edges,
+                                           unsigned depth);
+
+  /// From now on, statements are not fused or rearranged, only vectorized.
+  bool isHurried = false;
+
+private:
+  using Choice = std::shared_ptr<const NestChoice>;
+  using Key = std::pair<std::vector<int>, unsigned>;
+
+  Choice asOneNest(const std::vector<int> &statements, const Edges &edges, unsigned depth);
+  Choice asCycle(const std::vector<int> &statements, const Edges &edges, unsigned depth);
+  Choice asWavefront(const std::vector<int> &statements, const Edges &edges, unsigned depth);
+  Choice fuseGreedily(const std::vector<std::vector<int>> &units, const Edges &edges,
+                      unsigned depth);
+  NestEstimate scalarNest(const std::vector<int> &statements, unsigned depth,
+                          llvm::ArrayRef<Axis> axes, unsigned outerAxes) const;
+  double untiledCycles(const Choice &choice) const {
+    return chooseNests(model, *choice, {}).cycles;
+  }
+
+  Dependences &dependences;
+  const Model &model;
+  const CompileOptions &options;
+  LaneCostCache costs;
+  std::map<Key, Choice> knownSearches, knownNests, knownCycles;
+};
+
+} // namespace sluice

@@ -1,0 +1,308 @@
+#include "lowering/plan/TileCost.h"
+
+#include "lowering/registers/Timing.h"
+
+using llvm::ArrayRef;
+
+namespace sluice {
+namespace {
+
+// Scalar work between tiles, during which the vector pipes are idle.
+constexpr double cyclesPerTile = 16, cyclesPerTransfer = 20;
+constexpr int64_t largestBuffer = int64_t{1} << 40;
+
+Var levelVariable(size_t level) { return firstGenerated + level; }
+
+bool moveAlike(const Box &left, const Box &right) {
+  return llvm::all_of(llvm::zip(left, right), [](auto pair) {
+    const auto &[mine, theirs] = pair;
+    return mine.origin.numerator.terms == theirs.origin.numerator.terms &&
+           mine.origin.divisor == theirs.origin.divisor;
+  });
+}
+
+} // namespace
+
+int64_t bytesOf(const Model &model, const Buffer &buffer, const Box &box) {
+  int64_t elements = std::min(stridesOf(box, buffer.padding).front(), largestBuffer);
+  return llvm::alignTo(elements * model.arrays[buffer.array].elementBytes, 8) * buffer.slots;
+}
+
+FixedLevels::FixedLevels(const Model &model, const std::vector<int> &statements, unsigned depth) {
+  for (Var loop : ArrayRef(model.statements[statements.front()].loops).take_front(depth))
+    axes.push_back(axisOfLoop(statements, loop));
+  for (const Axis &axis : axes)
+    levels.push_back({&axis, 1, Linear::of(levelVariable(levels.size()))});
+}
+
+TileCostModel::TileCostModel(const Dependences &dependences, const std::vector<int> &statements,
+                             const Edges &edges, const NestChoice &nests,
+                             const Surroundings &around, const Target &target)
+    : dependences(dependences), model(dependences.model), edges(edges), nests(nests),
+      around(around), target(target), fixed(model, statements, around.depth) {
+  for (int number : model.arraysOf(statements)) {
+    const Array &array = model.arrays[number];
+    if (array.home == Array::Home::InPlace || around.resident.contains(number))
+      continue;
+    Use &use = uses.emplace_back(Use{number, model.accessesTo(number, statements)});
+    use.isLocal = array.home == Array::Home::Temporary && !around.homed.contains(number) &&
+                  use.accesses.size() == array.accesses.size();
+    for (int each : use.accesses) {
+      const Access &access = model.accesses[each];
+      double density = densityOf(model, access.statement), touches = density * repeatsOf(access.op);
+      for (Var loop : llvm::drop_begin(model.statements[access.statement].loops, around.depth))
+        touches *= extentOf(model, access.statement, loop);
+      use.touches += touches;
+      if (access.isWrite) {
+        use.writes.push_back(each);
+        use.needsFill |= !access.isCertain || density < 1;
+      }
+    }
+    use.needsFill = use.needsFill || use.writes.empty() ||
+                    (!use.isLocal && !dependences.readsOwnWrites(use.accesses, around.depth,
+                                                                 [](int) { return System(); }));
+  }
+}
+
+bool TileCostModel::carries(const Axis &axis, int array) const {
+  auto [entry, isNew] = knownCarries.try_emplace({&axis, array});
+  if (isNew)
+    entry->second = llvm::any_of(edges, [&](const Edge *edge) {
+      return edge->array == array && orderingOf(dependences, *edge, axis) != Ordering::Parallel;
+    });
+  return entry->second;
+}
+
+bool TileCostModel::isVariable(const Use &use, const Tiling &tiling,
+                               const ChosenNests &chosen) const {
+  return use.isLocal &&
+         llvm::any_of(chosen.leaves,
+                      [&](auto *leaf) { return llvm::is_contained(leaf->variables, use.array); }) &&
+         llvm::all_of(tiling.cuts,
+                      [&](auto &cut) { return isScalarPrivateTo(model, use.array, *cut.axis); });
+}
+
+void TileCostModel::pad(Candidate &candidate, const ChosenNests &chosen) const {
+  constexpr int64_t mostPaddingWords = 4, wordBytes = 4;
+  Buffer &buffer = candidate.buffer;
+  int64_t bytes = model.arrays[buffer.array].elementBytes;
+  for (const NestEstimate *leaf : chosen.leaves)
+    for (const CrossingAccess &crossing : leaf->crossings) {
+      if (!llvm::is_contained(buffer.accesses, crossing.access) ||
+          volumeOf(candidate.box) >= largestBuffer)
+        continue;
+      auto conflicts = [&] {
+        int64_t stride = 0;
+        llvm::SmallVector<int64_t> strides = stridesOf(candidate.box, buffer.padding);
+        for (auto [dimension, step] : llvm::enumerate(crossing.steps))
+          stride += step * strides[dimension + 1];
+        return bankConflicts(stride * bytes, target);
+      };
+      int64_t fewest = conflicts();
+      if (fewest == 1)
+        continue;
+      size_t dimension = crossing.steps.size() - 2;
+      while (!crossing.steps[dimension])
+        --dimension;
+      buffer.padding.resize(crossing.steps.size());
+      int64_t &padding = buffer.padding[dimension], best = padding;
+      for (int64_t tries = mostPaddingWords * wordBytes / bytes; tries > 0 && fewest > 1; --tries) {
+        ++padding;
+        if (int64_t now = conflicts(); now < fewest)
+          std::tie(fewest, best) = std::pair(now, padding);
+      }
+      padding = best;
+    }
+}
+
+double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const {
+  const Array &array = model.arrays[buffer.array];
+  int64_t beat = target.dram.bytesPerCycle;
+  double rowBytes = array.elementBytes, rows = 1;
+  bool isContiguous = true;
+  int64_t pitch = array.elementBytes;
+  bool isAligned = true;
+  for (size_t dimension = box.size(); dimension-- > 0;) {
+    const Extent &extent = box[dimension];
+    isContiguous &= buffer.padding.empty() || !buffer.padding[dimension];
+    (isContiguous ? rowBytes : rows) *= extent.size;
+    isAligned &= isContiguous || extent.size == 1 || pitch % beat == 0;
+    const std::optional<Linear> &size = array.sizes[dimension];
+    isContiguous &= size == Linear(extent.size);
+    pitch = pitch % beat * (size && size->isConstant() ? size->constant : 1);
+  }
+  isAligned &= std::fmod(rowBytes, beat) == 0;
+  double slowest = std::max<double>(target.dma.rowCycles, static_cast<double>(target.dram.latency) /
+                                                              target.dma.burstsInFlight);
+  return rows * std::max(rowBytes / beat + (isAligned ? 0 : 0.8), slowest) +
+         target.dma.descriptorCycles;
+}
+
+TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use, std::vector<int> accesses,
+                                                    Box box, const Tiling &tiling,
+                                                    ArrayRef<Level> levels,
+                                                    const ChosenNests &chosen) const {
+  auto movesWith = [&](size_t cut) {
+    return llvm::any_of(box, [&](const Extent &extent) {
+      return extent.origin.numerator.coefficient(levelVariable(around.depth + cut)) != 0;
+    });
+  };
+  unsigned depth = tiling.cuts.size();
+  // A local temporary has nowhere to leave what a later tile needs.
+  for (unsigned cut = depth; use.isLocal && cut-- > 0;)
+    if (carries(*tiling.cuts[cut].axis, use.array))
+      depth = cut;
+  if (depth < tiling.cuts.size())
+    box = footprint(model, accesses, levels.take_front(around.depth + depth));
+  while (depth > 0 && !movesWith(depth - 1))
+    --depth;
+  levels = levels.take_front(around.depth + depth);
+
+  Candidate candidate{{use.array, std::move(accesses), depth}, box};
+  pad(candidate, chosen);
+  if (use.isLocal)
+    return candidate;
+
+  candidate.count = 1;
+  for (unsigned cut = 0; cut < depth; ++cut) {
+    const auto &[axis, size, count] = tiling.cuts[cut];
+    candidate.count *= count;
+    if (movesWith(cut))
+      candidate.fullness *= static_cast<double>(extentOf(model, *axis)) / (size * count);
+  }
+  bool isWritten = !use.writes.empty();
+  bool isIndependent = !isWritten || tilesAreDisjoint(box, levels, around.depth);
+  if (use.needsFill || !isIndependent)
+    candidate.in = transferCycles(candidate.buffer, box);
+  if (isWritten)
+    candidate.out = transferCycles(candidate.buffer, footprint(model, use.writes, levels));
+  // A slot that is both fetched and written back is busy for three tiles.
+  if (depth > 0 && isIndependent)
+    candidate.buffer.slots = isWritten && use.needsFill ? 3 : 2;
+  return candidate;
+}
+
+void TileCostModel::addBuffers(const Use &use, const Tiling &tiling, ArrayRef<Level> levels,
+                               const ChosenNests &chosen,
+                               std::vector<Candidate> &candidates) const {
+  // Reads of an array that is not written share a buffer only where that saves room.
+  llvm::SmallVector<std::pair<std::vector<int>, Box>, 2> groups;
+  if (!use.writes.empty() || use.isLocal)
+    groups.emplace_back(use.accesses, footprint(model, use.accesses, levels));
+  else
+    for (int access : use.accesses) {
+      Box own = footprint(model, access, levels);
+      bool isPlaced = llvm::any_of(groups, [&](auto &group) {
+        auto &[members, box] = group;
+        bool isAlike = moveAlike(own, box);
+        members.push_back(access);
+        Box both = footprint(model, members, levels);
+        int64_t apart = std::min(volumeOf(own), largestBuffer) + volumeOf(box);
+        if (volumeOf(both) <= apart + (isAlike ? apart / 2 + 64 : 0)) {
+          box = std::move(both);
+          return true;
+        }
+        members.pop_back();
+        return false;
+      });
+      if (!isPlaced)
+        groups.emplace_back(std::vector{access}, std::move(own));
+    }
+  for (auto &[members, box] : groups)
+    candidates.push_back(
+        placeBuffer(use, std::move(members), std::move(box), tiling, levels, chosen));
+}
+
+/// Takes slots away until the buffers fit: first those that save the most room for the least wait.
+void TileCostModel::fitSlots(std::vector<Candidate> &candidates, TilingCost &cost) const {
+  auto sizeOf = [&](const Candidate &each) { return bytesOf(model, each.buffer, each.box); };
+  auto loss = [&](const Candidate &each) -> double {
+    if (each.buffer.slots == 1)
+      return INFINITY;
+    double waited = each.buffer.slots == 3 ? each.out : each.in + each.out;
+    return each.count * (waited + target.dram.latency) * each.buffer.slots / sizeOf(each);
+  };
+  for (const Candidate &candidate : candidates)
+    cost.bytes += sizeOf(candidate);
+  while (cost.bytes > around.capacity && !candidates.empty()) {
+    Candidate &cheapest = *llvm::min_element(
+        candidates, [&](auto &left, auto &right) { return loss(left) < loss(right); });
+    if (cheapest.buffer.slots == 1)
+      break;
+    cost.bytes -= sizeOf(cheapest) / cheapest.buffer.slots;
+    --cheapest.buffer.slots;
+  }
+  if (!candidates.empty())
+    cost.largestArray = llvm::max_element(candidates, [&](auto &left, auto &right) {
+                          return sizeOf(left) < sizeOf(right);
+                        })->buffer.array;
+}
+
+void TileCostModel::addTime(ArrayRef<Candidate> candidates, double tiles, TilingCost &cost) const {
+  double latency = target.dram.latency, perTile = cost.computeCycles / tiles;
+  double core = cost.computeCycles + tiles * cyclesPerTile;
+  double head = 0, tail = 0, waits = 0, blockedIn = 0, blockedOut = 0;
+  for (const Candidate &each : candidates) {
+    double average = each.count * each.fullness;
+    cost.transferCycles += average * (each.in + each.out);
+    core += each.count * cyclesPerTransfer * ((each.in > 0) + (each.out > 0));
+    if (each.buffer.slots == 1) {
+      waits += average * (each.in + each.out);
+      blockedIn = std::max(blockedIn, each.in > 0 ? each.count : 0);
+      blockedOut = std::max(blockedOut, each.out > 0 ? each.count : 0);
+      continue;
+    }
+    head += each.in;
+    tail += each.out * each.fullness;
+    if (each.buffer.slots == 2 && each.in > 0 && each.out > 0)
+      core += average * each.out + each.count * latency;
+    // The next tile's transfers queue behind a larger one for an outer loop.
+    if (each.count < tiles)
+      core += (each.count - 1) * std::max(0.0, each.in - perTile);
+  }
+  double overlapped = cost.transferCycles - waits;
+  waits +=
+      latency * (std::max<double>(blockedIn, head > 0) + std::max<double>(blockedOut, tail > 0));
+  double coreBound = core + head + tail;
+  // One tile ahead is all that can be in flight, so short tiles leave the bus waiting.
+  double busBound =
+      std::max(overlapped + perTile, head > 0 ? (overlapped + core + tiles * latency) / 2 : 0);
+  double larger = std::max(coreBound, busBound), balance = std::min(core, overlapped) / larger;
+  cost.cycles += waits + larger * (1 + 0.03 * std::pow(balance, 4));
+}
+
+TilingCost TileCostModel::evaluate(const Tiling &tiling) const {
+  llvm::SmallVector<Level> levels = fixed.levels;
+  double tiles = 1;
+  for (const Tiling::Cut &cut : tiling.cuts) {
+    levels.push_back({cut.axis, cut.size, Linear::of(levelVariable(levels.size()))});
+    tiles *= cut.count;
+  }
+  ChosenNests chosen = chooseNests(model, nests, tiling);
+  TilingCost cost{.computeCycles = chosen.cycles * tiles};
+  std::vector<Candidate> candidates;
+  candidates.reserve(uses.size());
+  for (const Use &use : uses) {
+    if (isVariable(use, tiling, chosen))
+      continue;
+    if (!direct.contains(use.array)) {
+      addBuffers(use, tiling, levels, chosen, candidates);
+      continue;
+    }
+    cost.cycles += use.touches * target.dram.latency;
+    if (!use.isLocal)
+      continue;
+    Buffer &home = cost.buffers.emplace_back(Buffer{use.array, use.accesses});
+    home.isInDram = true;
+    if (volumeOf(footprint(model, use.accesses, fixed.levels)) >
+        target.dram.bytes / 4 / model.arrays[use.array].elementBytes)
+      cost.cycles = INFINITY;
+  }
+  fitSlots(candidates, cost);
+  addTime(candidates, tiles, cost);
+  for (Candidate &candidate : candidates)
+    cost.buffers.push_back(std::move(candidate.buffer));
+  return cost;
+}
+
+} // namespace sluice

@@ -1,0 +1,98 @@
+#include "lowering/plan/Workload.h"
+
+#include "dialects/ModelOps.h"
+#include "lowering/registers/Timing.h"
+
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+#include <random>
+
+using namespace mlir;
+
+namespace sluice {
+
+int64_t extentOf(const Model &model, int number, Var loop) {
+  const Statement &statement = model.statements[number];
+  Range range = statement.ranges[statement.depthOf(loop)];
+  return range.isBounded() ? std::max<int64_t>(range.size(), 1) : assumedTrips;
+}
+
+int64_t extentOf(const Model &model, const Axis &axis) {
+  Range all = Range::none();
+  for (const auto &[number, position] : axis)
+    if (const Statement &statement = model.statements[number]; position.isAlong())
+      all = all.hull(statement.ranges[statement.depthOf(position.form.terms.front().var)]);
+  return all.isBounded() ? std::max<int64_t>(all.size(), 1) : assumedTrips;
+}
+
+bool isBounded(const Model &model, const Axis &axis) {
+  return llvm::all_of(axis, [&](const auto &entry) {
+    const Statement &statement = model.statements[entry.first];
+    return !entry.second.form.uses(
+        [&](Var loop) { return !statement.ranges[statement.depthOf(loop)].isBounded(); });
+  });
+}
+
+double densityOf(const Model &model, int number) {
+  constexpr int samples = 256;
+  const Statement &statement = model.statements[number];
+  System couplings;
+  for (const Linear &form : statement.domain)
+    if (form.terms.size() > 1 && !form.uses([&](Var var) { return !model.isLoop(var); }))
+      couplings.push_back(form);
+  if (couplings.empty())
+    return 1;
+
+  std::minstd_rand random(number + 1);
+  std::vector<int64_t> point(statement.loops.size());
+  int inside = 1;
+  for (int sample = 1; sample < samples; ++sample) {
+    for (auto [value, loop, range] : llvm::zip(point, statement.loops, statement.ranges))
+      value = (range.hasLow() ? range.low : 0) + random() % extentOf(model, number, loop);
+    inside += llvm::all_of(couplings, [&](const Linear &form) {
+      return form.map([&](Var loop) { return point[statement.depthOf(loop)]; }).constant >= 0;
+    });
+  }
+  return static_cast<double>(inside) / samples;
+}
+
+double repeatsOf(Operation *op) {
+  double repeats = 1;
+  while (!isa<StatementOp>(op = op->getParentOp()))
+    if (isa<LoopLikeOpInterface>(op))
+      repeats *= assumedInnerTrips;
+  return repeats;
+}
+
+double scalarCyclesOf(const Statement &statement) {
+  // A dependent op waits for the one before it, and an access needs its address.
+  constexpr double loopCycles = 3, accessCycles = 2, floatStall = 2;
+  double cycles = loopCycles;
+  statement.op->getRegion(0).walk([&](Operation *op) {
+    double own = accessedMemref(op) ? accessCycles : 1;
+    if (!accessedMemref(op) && op->getNumResults() == 1) {
+      Type type = op->getResult(0).getType();
+      own = scalarCycles(op->getName(), type, op->getOperandTypes()) +
+            (type.isF32() ? floatStall : 0);
+    }
+    cycles += own * repeatsOf(op);
+  });
+  return cycles;
+}
+
+int64_t Tiling::sizeAlong(int statement, Var loop, int64_t whole) const {
+  for (const Cut &cut : cuts)
+    if (cut.axis->at(statement).isLoop(loop))
+      return std::min(cut.size, whole);
+  return whole;
+}
+
+double Tiling::shareOf(ArrayRef<int> statements) const {
+  double share = 1;
+  for (const Cut &cut : cuts)
+    if (llvm::none_of(statements, [&](int each) { return cut.axis->at(each).isAlong(); }))
+      share /= cut.count;
+  return share;
+}
+
+} // namespace sluice

@@ -1,0 +1,41 @@
+// How much work statements are, as the cost model counts it.
+#pragma once
+
+#include "lowering/model/Model.h"
+#include "lowering/schedule/Plan.h"
+
+namespace sluice {
+
+/// The trips that the cost model assumes for a loop whose bounds are known only at run time.
+constexpr int64_t assumedTrips = 720;
+/// The same for a loop inside a statement.
+constexpr int64_t assumedInnerTrips = 8;
+
+int64_t extentOf(const Model &model, int statement, Var loop);
+int64_t extentOf(const Model &model, const Axis &axis);
+bool isBounded(const Model &model, const Axis &axis);
+
+/// The share of the box of its loops' ranges that a statement's domain fills.
+double densityOf(const Model &model, int statement);
+
+/// How often `op` runs for each time that the statement around it does.
+double repeatsOf(mlir::Operation *op);
+
+/// The cycles of one instance on the scalar core, with its data in the scratchpad.
+double scalarCyclesOf(const Statement &statement);
+
+/// One choice of tile sizes.
+struct Tiling {
+  struct Cut {
+    const Axis *axis;
+    int64_t size, count;
+  };
+  llvm::SmallVector<Cut, 4> cuts; ///< Outermost first.
+
+  /// The tile size along a statement's loop; `whole` if that is less or the loop is not cut.
+  int64_t sizeAlong(int statement, Var loop, int64_t whole) const;
+  /// The share of all tiles in which one of `statements` runs.
+  double shareOf(llvm::ArrayRef<int> statements) const;
+};
+
+} // namespace sluice

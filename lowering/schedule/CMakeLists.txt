@@ -1,0 +1,3 @@
+sluice_stage(SluiceSchedule
+  SOURCES Footprint.cpp IndexBuilder.cpp NestBuilder.cpp PlanAttribute.cpp
+  LINK SluiceModel)

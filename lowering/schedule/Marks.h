@@ -1,0 +1,29 @@
+// The attributes through which the copy stage hands the rest of the plan to later stages.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace sluice::mark {
+
+// On a `sluice.buffer`.
+constexpr llvm::StringLiteral slots = "sluice.slots";
+
+// On a `memref.alloca` of one element that no iteration of a vector or jammed loop passes on.
+constexpr llvm::StringLiteral variable = "sluice.variable";
+
+// On an `scf.for`. The iterations of a vector or jammed loop are independent, except that a
+// `reduces` loop accumulates into places that do not move with it.
+constexpr llvm::StringLiteral lanes = "sluice.lanes";
+constexpr llvm::StringLiteral reduces = "sluice.reduces";
+constexpr llvm::StringLiteral jam = "sluice.jam";
+constexpr llvm::StringLiteral hoists = "sluice.hoists";
+constexpr llvm::StringLiteral unroll = "sluice.unroll";
+/// The loop runs at least once, and at most this often (0 for no limit).
+constexpr llvm::StringLiteral mostTrips = "sluice.most_trips";
+/// Every trip count that the loop can have.
+constexpr llvm::StringLiteral trips = "sluice.trips";
+
+constexpr llvm::StringLiteral onLoopsAndVariables[] = {variable, lanes,  reduces,   jam,
+                                                       hoists,   unroll, mostTrips, trips};
+
+} // namespace sluice::mark

@@ -1,0 +1,259 @@
+#include "lowering/schedule/PlanAttribute.h"
+
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+
+namespace sluice {
+namespace {
+
+class PlanWriter {
+public:
+  explicit PlanWriter(const Model &model) : model(model), builder(model.region->getContext()) {}
+
+  DictionaryAttr write(const Step &step) {
+    return record({{"statements", numbers(step.statements)},
+                   {"tiles", list(step.tiles)},
+                   {"buffers", list(step.buffers)},
+                   {"steps", list(step.children)},
+                   {"nests", list(step.nests)}});
+  }
+
+private:
+  Attribute write(const TileLoop &tile) {
+    return record({{"axis", write(tile.axis)}, {"size", number(tile.size)}});
+  }
+
+  Attribute write(const PointLoop &loop) {
+    return record({{"axis", write(loop.axis)},
+                   {"lanes", number(loop.lanes, 0)},
+                   {"jam", number(loop.jam, 1)}});
+  }
+
+  Attribute write(const Buffer &buffer) {
+    bool isPadded = llvm::any_of(buffer.padding, [](int64_t elements) { return elements != 0; });
+    return record({{"array", builder.getStringAttr(model.arrays[buffer.array].label)},
+                   {"accesses", numbers(buffer.accesses)},
+                   {"depth", number(buffer.depth, 0)},
+                   {"slots", number(buffer.slots, 1)},
+                   {"padding", isPadded ? numbers(buffer.padding) : nullptr},
+                   {"dram", flag(buffer.isInDram)}});
+  }
+
+  Attribute write(const Nest &nest) {
+    SmallVector<Attribute> inner;
+    for (const auto &[loop, role] : nest.innerLoops) {
+      int statement = *llvm::find_if(
+          nest.statements, [&](int each) { return model.statements[each].depthOf(loop) >= 0; });
+      inner.push_back(record({{"statement", number(statement)},
+                              {"loop", number(model.statements[statement].depthOf(loop))},
+                              {"unroll", number(role.unroll, 1)},
+                              {"lanes", number(role.lanes, 0)}}));
+    }
+    return record({{"statements", numbers(nest.statements)},
+                   {"loops", list(nest.loops)},
+                   {"inner", inner.empty() ? nullptr : builder.getArrayAttr(inner)},
+                   {"hoist", flag(nest.hoists)},
+                   {"nests", list(nest.children)}});
+  }
+
+  Attribute write(const Axis &axis) {
+    SmallVector<Attribute> positions;
+    for (const auto &[statement, position] : axis) {
+      std::vector<int64_t> weights;
+      for (Var loop : model.statements[statement].loops)
+        weights.push_back(position.form.coefficient(loop));
+      if (!position.isAlong())
+        positions.push_back(
+            builder.getStringAttr(position.kind == Position::Kind::First ? "first" : "last"));
+      else if (position.form.terms.size() == 1)
+        positions.push_back(number(llvm::find(weights, 1) - weights.begin()));
+      else
+        positions.push_back(numbers(weights));
+    }
+    return builder.getArrayAttr(positions);
+  }
+
+  template <typename Item>
+  Attribute list(const std::vector<Item> &items) {
+    SmallVector<Attribute> written;
+    for (const Item &item : items)
+      written.push_back(write(item));
+    return written.empty() ? nullptr : builder.getArrayAttr(written);
+  }
+
+  template <typename Number>
+  Attribute numbers(const std::vector<Number> &values) {
+    return builder.getI64ArrayAttr(SmallVector<int64_t>(values.begin(), values.end()));
+  }
+
+  Attribute number(int64_t value, int64_t unwritten = -1) {
+    return value == unwritten ? nullptr : builder.getI64IntegerAttr(value);
+  }
+  Attribute flag(bool isSet) { return isSet ? builder.getUnitAttr() : nullptr; }
+
+  DictionaryAttr record(std::initializer_list<std::pair<StringRef, Attribute>> fields) {
+    NamedAttrList present;
+    for (auto [name, value] : fields)
+      if (value)
+        present.set(name, value);
+    return present.getDictionary(builder.getContext());
+  }
+
+  const Model &model;
+  Builder builder;
+};
+
+/// Keeps the first mistake and reads on with harmless values.
+class PlanReader {
+public:
+  explicit PlanReader(const Model &model) : model(model) {}
+
+  Step readStep(Attribute attribute) {
+    DictionaryAttr fields = record(attribute, {"statements", "tiles", "buffers", "steps", "nests"});
+    Step step{readIds(fields, "statements", model.statements.size())};
+    for (Attribute item : list(fields, "tiles")) {
+      DictionaryAttr tile = record(item, {"axis", "size"});
+      step.tiles.push_back({readAxis(tile, step.statements), number(tile, "size", 1, largest)});
+    }
+    for (Attribute item : list(fields, "buffers"))
+      step.buffers.push_back(readBuffer(item, step));
+    for (Attribute item : list(fields, "steps"))
+      step.children.push_back(readStep(item));
+    for (Attribute item : list(fields, "nests"))
+      step.nests.push_back(readNest(item));
+    return step;
+  }
+
+  std::string mistake;
+
+private:
+  static constexpr int64_t largest = 1 << 28, mostCopies = 64, mostSlots = 3;
+
+  Buffer readBuffer(Attribute attribute, const Step &step) {
+    DictionaryAttr fields =
+        record(attribute, {"array", "accesses", "depth", "slots", "padding", "dram"});
+    Buffer buffer{.accesses = readIds(fields, "accesses", model.accesses.size()),
+                  .depth = static_cast<unsigned>(number(fields, "depth", 0, step.tiles.size())),
+                  .slots = static_cast<unsigned>(number(fields, "slots", 1, mostSlots)),
+                  .isInDram = fields.contains("dram")};
+    if (!mistake.empty())
+      return buffer;
+    buffer.array = model.accesses[buffer.accesses.front()].array;
+    for (Attribute item : list(fields, "padding"))
+      buffer.padding.push_back(number(item, "padding", 0, largest));
+    if (!buffer.padding.empty() && buffer.padding.size() != model.arrays[buffer.array].rank())
+      fail("'padding' needs one number for each dimension");
+    return buffer;
+  }
+
+  Nest readNest(Attribute attribute) {
+    DictionaryAttr fields = record(attribute, {"statements", "loops", "inner", "hoist", "nests"});
+    Nest nest{.statements = readIds(fields, "statements", model.statements.size()),
+              .hoists = fields.contains("hoist")};
+    for (Attribute item : list(fields, "loops")) {
+      DictionaryAttr loop = record(item, {"axis", "lanes", "jam"});
+      nest.loops.push_back({readAxis(loop, nest.statements), number(loop, "lanes", 0, largest),
+                            number(loop, "jam", 1, mostCopies)});
+    }
+    for (Attribute item : list(fields, "inner")) {
+      DictionaryAttr loop = record(item, {"statement", "loop", "unroll", "lanes"});
+      int64_t statement = number(loop, "statement", 0, model.statements.size() - 1);
+      nest.innerLoops[readLoop(loop.get("loop"), statement)] = {
+          number(loop, "unroll", 1, mostCopies), number(loop, "lanes", 0, largest)};
+    }
+    for (Attribute item : list(fields, "nests"))
+      nest.children.push_back(readNest(item));
+    return nest;
+  }
+
+  Var readLoop(Attribute depth, int statement) {
+    const std::vector<Var> &loops = model.statements[statement].loops;
+    int64_t index = number(depth, "a loop's depth", 0, static_cast<int64_t>(loops.size()) - 1);
+    return mistake.empty() ? loops[index] : 0;
+  }
+
+  Axis readAxis(DictionaryAttr fields, ArrayRef<int> statements) {
+    Axis axis;
+    ArrayRef<Attribute> positions = list(fields, "axis");
+    if (positions.size() != statements.size())
+      fail("'axis' needs one entry for each statement");
+    for (auto [statement, item] : llvm::zip(statements, positions)) {
+      Position &position = axis[statement];
+      if (auto word = dyn_cast<StringAttr>(item); word && (word == "first" || word == "last")) {
+        position.kind = word == "first" ? Position::Kind::First : Position::Kind::Last;
+      } else if (auto weights = dyn_cast<ArrayAttr>(item)) {
+        for (auto [loop, weight] : llvm::zip(model.statements[statement].loops, weights))
+          position.form += Linear::of(loop, number(weight, "a weight", 0, mostCopies));
+      } else {
+        position.form = Linear::of(readLoop(item, statement));
+      }
+    }
+    return axis;
+  }
+
+  std::vector<int> readIds(DictionaryAttr fields, StringRef name, int64_t count) {
+    std::vector<int> ids;
+    for (Attribute item : list(fields, name))
+      ids.push_back(number(item, name, 0, count - 1));
+    if (ids.empty() || !llvm::is_sorted(ids, std::less_equal()))
+      fail("'" + name + "' must be a rising list of numbers");
+    return ids;
+  }
+
+  DictionaryAttr record(Attribute attribute, std::initializer_list<StringRef> keys) {
+    auto fields = dyn_cast<DictionaryAttr>(attribute);
+    if (!fields) {
+      fail("expected {...} with '" + *keys.begin() + "'");
+      return DictionaryAttr::get(attribute.getContext());
+    }
+    for (NamedAttribute field : fields)
+      if (!llvm::is_contained(keys, field.getName().getValue()))
+        fail("unknown key '" + field.getName().getValue() + "'");
+    return fields;
+  }
+
+  ArrayRef<Attribute> list(DictionaryAttr fields, StringRef name) {
+    if (auto items = fields.getAs<ArrayAttr>(name))
+      return items.getValue();
+    if (fields.contains(name))
+      fail("'" + name + "' must be a list");
+    return {};
+  }
+
+  /// A missing field has its least value.
+  int64_t number(DictionaryAttr fields, StringRef name, int64_t least, int64_t most) {
+    return fields.contains(name) ? number(fields.get(name), name, least, most) : least;
+  }
+
+  int64_t number(Attribute attribute, StringRef name, int64_t least, int64_t most) {
+    auto integer = dyn_cast_if_present<IntegerAttr>(attribute);
+    if (integer && integer.getValue().sge(least) && integer.getValue().sle(most))
+      return integer.getValue().getSExtValue();
+    fail(name + " must be an integer from " + Twine(least) + " to " + Twine(most));
+    return least;
+  }
+
+  void fail(const Twine &cause) {
+    if (mistake.empty())
+      mistake = cause.str();
+  }
+
+  const Model &model;
+};
+
+} // namespace
+
+DictionaryAttr writePlan(const Model &model, const Step &plan) {
+  return PlanWriter(model).write(plan);
+}
+
+FailureOr<Step> readPlan(const Model &model, DictionaryAttr attribute) {
+  PlanReader reader(model);
+  Step plan = reader.readStep(attribute);
+  if (!reader.mistake.empty())
+    return emitError(model.region->getLoc(), "bad plan: ") << reader.mistake;
+  return plan;
+}
+
+} // namespace sluice

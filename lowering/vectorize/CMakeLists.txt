@@ -1,0 +1,1 @@
+sluice_stage(SluiceVectorize SOURCES Vectorize.cpp LINK SluiceRegisters)

@@ -1,0 +1,197 @@
+#include "lowering/vectorize/Vectorize.h"
+
+#include "dialects/VectorOps.h"
+#include "lowering/registers/GraphBuilder.h"
+#include "lowering/registers/Scheduler.h"
+#include "lowering/schedule/Marks.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+
+namespace sluice {
+namespace {
+
+using Kind = Node::Kind;
+
+class GraphWriter {
+public:
+  GraphWriter(const Graph &graph, Operation *root)
+      : graph(graph), builder(root), at(root->getLoc()), values(graph.nodes.size()) {}
+
+  void writeBlock(BlockId block) {
+    for (NodeId id : graph.blocks[block].nodes) {
+      at = graph.nodes[id].origin->getLoc();
+      values[id] = write(graph.nodes[id]);
+    }
+  }
+
+private:
+  Value valueOf(NodeId id) const {
+    if (id == noNode)
+      return nullptr;
+    const Node &node = graph.nodes[id];
+    if (node.kind == Kind::Field)
+      return values[node.operands.front()].getDefiningOp()->getResult(node.number);
+    return node.kind == Kind::Outside ? node.value : values[id];
+  }
+
+  SmallVector<Value> valuesOf(ArrayRef<NodeId> ids) const {
+    return llvm::map_to_vector(ids, [&](NodeId id) { return valueOf(id); });
+  }
+
+  Value indexOf(const Linear &form) {
+    if (form.isConstant())
+      return arith::ConstantIndexOp::create(builder, at, form.constant);
+    SmallVector<Value> operands;
+    AffineExpr sum = builder.getAffineConstantExpr(0);
+    for (const auto &[var, coefficient] : form.terms) {
+      sum = sum + builder.getAffineDimExpr(operands.size()) * coefficient;
+      operands.push_back(valueOf(var));
+    }
+    AffineMap map = AffineMap::get(operands.size(), 0, sum + form.constant);
+    return map.isIdentity() ? operands.front()
+                            : affine::AffineApplyOp::create(builder, at, map, operands);
+  }
+
+  /// Lanes hold an index as an i32.
+  Value asLaneInput(Value value) {
+    return value.getType().isIndex()
+               ? arith::IndexCastOp::create(builder, at, builder.getI32Type(), value)
+               : value;
+  }
+
+  Type typeOf(const Node &node) {
+    if (!node.isVector)
+      return node.type;
+    return VectorType::get({graph.lanes}, node.type.isIndex() ? builder.getI32Type() : node.type);
+  }
+
+  Value write(const Node &node) {
+    Value length = valueOf(node.length);
+    SmallVector<Value> operands = valuesOf(node.operands);
+    switch (node.kind) {
+    case Kind::Index:
+      return indexOf(node.forms.front());
+    case Kind::Compute:
+      return writeCompute(node, operands);
+    case Kind::Splat:
+      return SplatOp::create(builder, at, typeOf(node), asLaneInput(operands[0]), length);
+    case Kind::Iota:
+      return IotaOp::create(builder, at, typeOf(node), length);
+    case Kind::Reduce:
+      return ReduceOp::create(builder, at, node.type, node.name->getIdentifier(), operands[0],
+                              operands[1], length);
+    case Kind::Load:
+    case Kind::Store: {
+      Operation *access = writeAccess(node, operands);
+      return access->getNumResults() ? access->getResult(0) : Value();
+    }
+    default:
+      writeControl(node, operands);
+      return nullptr;
+    }
+  }
+
+  Value writeCompute(const Node &node, SmallVector<Value> operands) {
+    DictionaryAttr settings = node.settings && !node.settings.empty() ? node.settings : nullptr;
+    if (!node.isVector)
+      return builder
+          .create(at, node.name->getIdentifier(), operands, node.type,
+                  settings ? settings.getValue() : ArrayRef<NamedAttribute>())
+          ->getResult(0);
+    for (Value &operand : operands)
+      operand = asLaneInput(operand);
+    return LanewiseOp::create(builder, at, typeOf(node), node.name->getIdentifier(), operands,
+                              valueOf(node.length), valueOf(node.keep), settings);
+  }
+
+  Operation *writeAccess(const Node &node, ArrayRef<Value> fields) {
+    bool isLoad = node.kind == Kind::Load;
+    Value length = valueOf(node.length), mask = valueOf(node.mask);
+    if (Value offsets = valueOf(node.offsets)) {
+      if (isLoad)
+        return GatherOp::create(builder, at, typeOf(node), node.value, offsets, length, mask);
+      return ScatterOp::create(builder, at, fields.front(), node.value, offsets, length, mask);
+    }
+    SmallVector<Value> indices =
+        llvm::map_to_vector(node.forms, [&](const Linear &form) { return indexOf(form); });
+    if (!node.isVector) {
+      if (isLoad)
+        return memref::LoadOp::create(builder, at, node.value, indices);
+      return memref::StoreOp::create(builder, at, fields.front(), node.value, indices);
+    }
+    Value stride = indexOf(node.stride);
+    if (isLoad)
+      return LoadOp::create(builder, at, SmallVector<Type>(node.number, typeOf(node)), node.value,
+                            indices, stride, length, mask);
+    return StoreOp::create(builder, at, fields, node.value, indices, stride, length, mask);
+  }
+
+  void writeControl(const Node &node, ArrayRef<Value> operands) {
+    SmallVector<Type> types;
+    SmallVector<Value> initials;
+    for (const Slot &slot : node.slots) {
+      types.push_back(typeOf(graph.nodes[slot.result]));
+      initials.push_back(valueOf(slot.initial));
+    }
+    Operation *op = nullptr;
+    if (node.kind == Kind::Loop) {
+      auto loop = scf::ForOp::create(builder, at, operands[0], operands[1], indexOf(node.number),
+                                     initials, [](auto &&...) {});
+      values[graph.blocks[node.bodies.front()].counter] = loop.getInductionVar();
+      for (auto [slot, argument] : llvm::zip(node.slots, loop.getRegionIterArgs()))
+        values[slot.argument] = argument;
+      op = loop;
+    } else {
+      op = scf::IfOp::create(builder, at, types, operands[0], /*addThenBlock=*/true,
+                             /*addElseBlock=*/true);
+    }
+    OpBuilder::InsertionGuard guard(builder);
+    for (auto [side, body] : llvm::enumerate(node.bodies)) {
+      builder.setInsertionPointToStart(&op->getRegion(side).front());
+      writeBlock(body);
+      SmallVector<Value> yields;
+      for (const Slot &slot : node.slots)
+        yields.push_back(valueOf(slot.yields[side]));
+      scf::YieldOp::create(builder, at, yields);
+    }
+    for (auto [slot, result] : llvm::zip(node.slots, op->getResults()))
+      values[slot.result] = result;
+  }
+
+  const Graph &graph;
+  OpBuilder builder;
+  Location at;
+  std::vector<Value> values;
+};
+
+} // namespace
+
+LogicalResult vectorize(ModuleOp module, const CompileOptions &options) {
+  LaneCostCache costs;
+  for (Operation *root : findGraphRoots(module)) {
+    std::optional<Graph> graph = buildGraph(root, GraphPurpose::Code, options.target, costs);
+    if (!graph) {
+      emitRemark(root->getLoc(), "these loops stay scalar: an op or an access in them has no "
+                                 "vector form");
+      continue;
+    }
+    schedule(*graph, options.vectorRegisters, options.target);
+    GraphWriter(*graph, root).writeBlock(0);
+    root->erase();
+  }
+  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->getNumResults() && isOpTriviallyDead(op))
+      return op->erase();
+    for (StringRef name : mark::onLoopsAndVariables)
+      op->removeDiscardableAttr(name);
+  });
+  return success();
+}
+
+} // namespace sluice
