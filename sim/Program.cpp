@@ -46,20 +46,41 @@ static Error checkHeader(const object::ELF32LE::Ehdr &header) {
   return Error::success();
 }
 
+/// How far into a segment its first section lies. Linkers put the file's own headers before it,
+/// often at an address that the device does not have.
+static Expected<uint32_t> headerBytes(const object::ELF32LEFile &file,
+                                      const object::ELF32LE::Phdr &segment) {
+  if (segment.p_offset != 0 || segment.p_filesz == 0)
+    return 0;
+  auto sections = file.sections();
+  if (!sections)
+    return sections.takeError();
+  uint32_t bytes = segment.p_memsz;
+  for (const auto &section : *sections)
+    if (section.sh_flags & ELF::SHF_ALLOC)
+      bytes = std::min<uint32_t>(bytes, section.sh_addr - segment.p_vaddr);
+  return bytes;
+}
+
 static Expected<std::vector<Program::Segment>> readSegments(const object::ELF32LEFile &file) {
   auto headers = file.program_headers();
   if (!headers)
     return headers.takeError();
   std::vector<Program::Segment> segments;
   for (const auto &header : *headers) {
-    if (header.p_type != ELF::PT_LOAD || header.p_memsz == 0)
+    if (header.p_type != ELF::PT_LOAD)
       continue;
     auto bytes = file.getSegmentContents(header);
     if (!bytes)
       return bytes.takeError();
     if (bytes->size() > header.p_memsz)
       return createStringError("a segment is larger in the file than in memory");
-    segments.push_back({header.p_paddr, header.p_memsz, bytes->vec()});
+    uint32_t skip = 0;
+    if (Error error = headerBytes(file, header).moveInto(skip))
+      return error;
+    if (skip < header.p_memsz)
+      segments.push_back({header.p_paddr + skip, header.p_memsz - skip,
+                          bytes->drop_front(std::min<size_t>(skip, bytes->size())).vec()});
   }
   if (segments.empty())
     return createStringError("it has no segment to load");

@@ -13,6 +13,48 @@ enum class Rounding : uint8_t { NearestEven, TowardZero, Down, Up, NearestAway }
 
 constexpr uint32_t signBit = 0x8000'0000;
 
+inline double widen(uint32_t a) { return std::bit_cast<float>(a); }
+
+/// What `sum = x + y` lost (Knuth's two-sum).
+inline double sumError(double x, double y, double sum) {
+  double yPart = sum - x;
+  return (x - (sum - yPart)) + (y - yPart);
+}
+
+/// The usual case without a branch, so that loops over it vectorize: rounding to nearest even, with
+/// a normal or zero result. It sets `failed` on anything else.
+struct QuickFloatUnit {
+  uint32_t failed = 0, inexact = 0;
+
+  uint32_t add(uint32_t a, uint32_t b) { return sum(widen(a), widen(b)); }
+  uint32_t subtract(uint32_t a, uint32_t b) { return add(a, b ^ signBit); }
+  uint32_t multiply(uint32_t a, uint32_t b) { return narrow(widen(a) * widen(b)); }
+  uint32_t multiplyAdd(uint32_t a, uint32_t b, uint32_t c) {
+    return sum(widen(a) * widen(b), widen(c));
+  }
+
+  uint32_t narrow(double x) {
+    constexpr uint32_t aboveSmallest = 0x0080'0001, infinity = 0x7f80'0000;
+    auto result = std::bit_cast<uint32_t>(float(x));
+    failed |= uint32_t((result & ~signBit) - aboveSmallest >= infinity - aboveSmallest) & (x != 0);
+    inexact |= dropped(x);
+    return result;
+  }
+
+private:
+  /// The bits of the significand that binary32 has no room for, at the top of a word.
+  static uint32_t dropped(double x) { return uint32_t(std::bit_cast<uint64_t>(x)) << 3; }
+
+  uint32_t sum(double x, double y) {
+    double rounded = x + y;
+    uint32_t lost = sumError(x, y, rounded) != 0;
+    // Rounding twice goes wrong only where the first rounding made a tie.
+    failed |= lost & (dropped(rounded) == signBit);
+    inexact |= lost;
+    return narrow(rounded);
+  }
+};
+
 /// Operands and results are bit patterns.
 class FloatUnit {
 public:
@@ -22,13 +64,15 @@ public:
   uint32_t flags = 0;
 
   uint32_t add(uint32_t a, uint32_t b) {
-    uint32_t result = 0;
-    return quickSum(widen(a), widen(b), result) ? result : generalMultiplyAdd(a, one, b);
+    QuickFloatUnit quick;
+    uint32_t result = quick.add(a, b);
+    return accept(quick) ? result : generalMultiplyAdd(a, one, b);
   }
   uint32_t subtract(uint32_t a, uint32_t b) { return add(a, b ^ signBit); }
   uint32_t multiplyAdd(uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t result = 0;
-    return quickSum(widen(a) * widen(b), widen(c), result) ? result : generalMultiplyAdd(a, b, c);
+    QuickFloatUnit quick;
+    uint32_t result = quick.multiplyAdd(a, b, c);
+    return accept(quick) ? result : generalMultiplyAdd(a, b, c);
   }
   uint32_t multiply(uint32_t a, uint32_t b) { return narrow(widen(a) * widen(b), a, b); }
   uint32_t divide(uint32_t a, uint32_t b);
@@ -68,48 +112,31 @@ public:
     return toInteger<T>(a, rounding);
   }
 
+  /// Whether the result of `quick` stands, in which case its flag is taken over.
+  bool accept(const QuickFloatUnit &quick) {
+    bool stands = rounding == Rounding::NearestEven && !quick.failed;
+    flags |= stands && quick.inexact ? Inexact : 0;
+    return stands;
+  }
+
   static uint32_t classify(uint32_t a);
   static uint32_t withSign(uint32_t a, uint32_t sign) { return (a & ~signBit) | (sign & signBit); }
 
 private:
   static constexpr uint32_t one = 0x3f80'0000, infinity = 0x7f80'0000, canonicalNan = 0x7fc0'0000;
-  /// The bits of a binary64 significand that binary32 drops.
-  static constexpr uint64_t droppedBits = (uint64_t{1} << 29) - 1;
 
   static float value(uint32_t a) { return std::bit_cast<float>(a); }
-  static double widen(uint32_t a) { return value(a); }
   static bool isNan(uint32_t a) { return (a & ~signBit) > infinity; }
   static bool eitherIsNan(uint32_t a, uint32_t b) { return isNan(a) || isNan(b); }
   static bool isSignalling(uint32_t a) { return isNan(a) && !(a & 0x40'0000); }
   /// Orders numbers, with -0 below +0.
   static uint32_t rank(uint32_t a) { return a & signBit ? ~a : a | signBit; }
-  /// What `sum = x + y` lost (Knuth's two-sum).
-  static double sumError(double x, double y, double sum) {
-    double yPart = sum - x;
-    return (x - (sum - yPart)) + (y - yPart);
-  }
 
-  /// Whether the host's own conversion of `x` is right and raises at most the inexact flag.
-  bool hostCanRound(double x) const {
-    uint64_t doubled = std::bit_cast<uint64_t>(x) << 1;
-    return rounding == Rounding::NearestEven && ((doubled >> 53) - (1023 - 126) < 253 || !doubled);
-  }
-  uint32_t roundOnHost(double x) {
-    flags |= (std::bit_cast<uint64_t>(x) & droppedBits) != 0;
-    return std::bit_cast<uint32_t>(float(x));
-  }
-  bool quickSum(double x, double y, uint32_t &result) {
-    double sum = x + y;
-    // What the first rounding lost matters only if it landed on a binary32 value or on a tie.
-    bool onBoundary = !(std::bit_cast<uint64_t>(sum) & droppedBits >> 1);
-    if (!hostCanRound(sum) || (onBoundary && sumError(x, y, sum) != 0)) [[unlikely]]
-      return false;
-    result = roundOnHost(sum);
-    return true;
-  }
   /// Rounds `x`, the result of an operation on `a` and `b`.
   uint32_t narrow(double x, uint32_t a, uint32_t b) {
-    return hostCanRound(x) ? roundOnHost(x) : generalNarrow(x, a, b);
+    QuickFloatUnit quick;
+    uint32_t result = quick.narrow(x);
+    return accept(quick) ? result : generalNarrow(x, a, b);
   }
 
   uint32_t generalNarrow(double x, uint32_t a, uint32_t b);

@@ -9,7 +9,7 @@ namespace sluice::iss {
 
 /// What a definition sees: one element of each operand. `a` is `vs2`, `b` is `vs1` or the scalar
 /// and `d` is `vd` before the instruction. They come zero-extended; `sa` and `sb` sign-extended.
-template <Shape S, int SewLog>
+template <Shape S, int SewLog, typename Unit = FloatUnit>
 struct Element {
   static constexpr int bitsOf(Operand operand) { return 1 << (3 + elementLogOf(operand, SewLog)); }
   static constexpr int bits = bitsOf(S.d);
@@ -17,7 +17,7 @@ struct Element {
   using Roomy = std::conditional_t<bitsOf(S.a) < 16, int32_t, int64_t>;
 
   Lanes &lanes;
-  FloatUnit &fp;
+  Unit &fp;
   size_t index;
 
   uint32_t a() const { return read<S.a>(lanes.a, index); }
@@ -83,12 +83,12 @@ struct Element {
                                      std::conditional_t<bitsOf(O) == 16, uint16_t, uint32_t>>;
 };
 
-template <Shape S, int SewLog, typename Definition>
-void kernel(Lanes &shared, uint8_t *__restrict results, size_t begin, size_t end) {
-  using E = Element<S, SewLog>;
+template <Shape S, int SewLog, typename Definition, typename Unit>
+Unit computeElements(Lanes &shared, Unit fp, uint8_t *__restrict results, size_t begin,
+                     size_t end) {
+  using E = Element<S, SewLog, Unit>;
   // Local copies let the compiler keep the state in registers and vectorize the loop.
   Lanes lanes = shared;
-  FloatUnit fp = shared.fp;
   for (size_t index = begin; index < end; ++index) {
     auto value = typename E::template Storage<S.d>(Definition{}(E{lanes, fp, index}));
     if constexpr (S.d == Operand::First || S.d == Operand::FirstWide)
@@ -98,7 +98,16 @@ void kernel(Lanes &shared, uint8_t *__restrict results, size_t begin, size_t end
   }
   shared.saturated = lanes.saturated;
   shared.running = lanes.running;
-  shared.fp = fp;
+  return fp;
+}
+
+template <Shape S, int SewLog, typename Definition>
+void kernel(Lanes &lanes, uint8_t *results, size_t begin, size_t end) {
+  if constexpr (S.rules & QuickFloat)
+    if (lanes.fp.accept(
+            computeElements<S, SewLog, Definition>(lanes, QuickFloatUnit(), results, begin, end)))
+      return;
+  lanes.fp = computeElements<S, SewLog, Definition>(lanes, lanes.fp, results, begin, end);
 }
 
 /// One bit for each SEW.

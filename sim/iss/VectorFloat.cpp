@@ -8,6 +8,7 @@ namespace {
 using namespace shapes;
 
 constexpr uint8_t F = FVV | FVF;
+constexpr Shape quick = plain.with(QuickFloat);
 
 template <Shape S = plain, typename Definition>
 VectorOperation::Work floats(Definition definition) {
@@ -70,10 +71,10 @@ void sumByLanes(Hart &hart, const Decoded &decoded, Lanes &lanes) {
 llvm::ArrayRef<VectorOperation> floatOperations() {
   // clang-format off
   static const VectorOperation operations[] = {
-    {"vfadd",   0x00, F,   floats(add)},
-    {"vfsub",   0x02, F,   floats([](auto e) { return e.fp.subtract(e.a(), e.b()); })},
-    {"vfrsub",  0x27, FVF, floats([](auto e) { return e.fp.subtract(e.b(), e.a()); })},
-    {"vfmul",   0x24, F,   floats([](auto e) { return e.fp.multiply(e.a(), e.b()); })},
+    {"vfadd",   0x00, F,   floats<quick>(add)},
+    {"vfsub",   0x02, F,   floats<quick>([](auto e) { return e.fp.subtract(e.a(), e.b()); })},
+    {"vfrsub",  0x27, FVF, floats<quick>([](auto e) { return e.fp.subtract(e.b(), e.a()); })},
+    {"vfmul",   0x24, F,   floats<quick>([](auto e) { return e.fp.multiply(e.a(), e.b()); })},
     {"vfdiv",   0x20, F,   floats([](auto e) { return e.fp.divide(e.a(), e.b()); })},
     {"vfrdiv",  0x21, FVF, floats([](auto e) { return e.fp.divide(e.b(), e.a()); })},
     {"vfmin",   0x04, F,   floats(minimum)},
@@ -82,14 +83,14 @@ llvm::ArrayRef<VectorOperation> floatOperations() {
     {"vfsgnjn", 0x09, F,   floats([](auto e) { return FloatUnit::withSign(e.a(), ~e.b()); })},
     {"vfsgnjx", 0x0a, F,   floats([](auto e) { return e.a() ^ (e.b() & signBit); })},
 
-    {"vfmadd",  0x28, F, floats(ontoFactor<0, 0>)},
-    {"vfnmadd", 0x29, F, floats(ontoFactor<signBit, signBit>)},
-    {"vfmsub",  0x2a, F, floats(ontoFactor<0, signBit>)},
-    {"vfnmsub", 0x2b, F, floats(ontoFactor<signBit, 0>)},
-    {"vfmacc",  0x2c, F, floats(ontoAddend<0, 0>)},
-    {"vfnmacc", 0x2d, F, floats(ontoAddend<signBit, signBit>)},
-    {"vfmsac",  0x2e, F, floats(ontoAddend<0, signBit>)},
-    {"vfnmsac", 0x2f, F, floats(ontoAddend<signBit, 0>)},
+    {"vfmadd",  0x28, F, floats<quick>(ontoFactor<0, 0>)},
+    {"vfnmadd", 0x29, F, floats<quick>(ontoFactor<signBit, signBit>)},
+    {"vfmsub",  0x2a, F, floats<quick>(ontoFactor<0, signBit>)},
+    {"vfnmsub", 0x2b, F, floats<quick>(ontoFactor<signBit, 0>)},
+    {"vfmacc",  0x2c, F, floats<quick>(ontoAddend<0, 0>)},
+    {"vfnmacc", 0x2d, F, floats<quick>(ontoAddend<signBit, signBit>)},
+    {"vfmsac",  0x2e, F, floats<quick>(ontoAddend<0, signBit>)},
+    {"vfnmsac", 0x2f, F, floats<quick>(ontoAddend<signBit, 0>)},
 
     {"vmfeq", 0x18, F,   floats<comparing>([](auto e) { return e.fp.equal(e.a(), e.b()); })},
     {"vmfle", 0x19, F,   floats<comparing>([](auto e) { return e.fp.lessOrEqual(e.a(), e.b()); })},

@@ -52,6 +52,7 @@ enum Rule : uint8_t {
   MaskIsOperand = 4, ///< `v0` is a carry or a choice, and every element is active.
   Disjoint = 8,      ///< The destination overlaps no source, the mask included.
   UnsignedImmediate = 16,
+  QuickFloat = 32, ///< `QuickFloatUnit` has all that the definition uses.
 };
 
 struct Shape {

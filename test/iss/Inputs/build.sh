@@ -13,5 +13,5 @@ clang) set -- clang-22 --target=riscv32 -march=rv32imf_zicsr_zifencei_zve32f_zvl
 gcc) set -- riscv64-unknown-elf-gcc -march=rv32imf -Wl,--no-warn-rwx-segments "$@" ;;
 esac
 exec "$@" -mabi=ilp32f -g -nostdlib -fno-math-errno -isystem "$libc/include" -T "$script" \
-  -Wl,--gc-sections "$inputs/start.S" "$source" -L"$libc/lib/rv32imf/ilp32f" -lc -lm "$libgcc" \
+  -Wl,--gc-sections "$inputs/start.S" "$source" -L"$libc/lib/rv32imf/ilp32f" -lc "$libgcc" \
   -o "$output"
