@@ -1,4 +1,4 @@
-
+sluice_library(SluiceHost SOURCES Driver.cpp LINK SluiceTarget)
 sluice_library(SluiceProgram SOURCES Program.cpp LINK SluiceTarget)
 add_subdirectory(iss)
 add_subdirectory(cosim)

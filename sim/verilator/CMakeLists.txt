@@ -19,7 +19,7 @@ embed(EmbeddedModel.inc ${CMAKE_CURRENT_SOURCE_DIR} RtlModel.h VerilatedModel.cc
 
 sluice_library(SluiceRtl
   SOURCES AxiChecker.cpp DramModel.cpp ModelCache.cpp RtlBench.cpp RtlSources.cpp
-  LINK SluiceTarget)
+  LINK SluiceHost)
 set_source_files_properties(ModelCache.cpp PROPERTIES
   COMPILE_DEFINITIONS SLUICE_CXX="${CMAKE_CXX_COMPILER}")
 

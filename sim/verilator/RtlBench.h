@@ -2,12 +2,14 @@
 // reaches the device through the control port alone.
 #pragma once
 
+#include "sim/Driver.h"
 #include "sim/verilator/AxiChecker.h"
+#include "sim/verilator/ControlTransaction.h"
 #include "sim/verilator/DramModel.h"
 
 namespace sluice::sim {
 
-class RtlBench final : public Device {
+class RtlBench final : public Driver {
 public:
   static llvm::Expected<std::unique_ptr<RtlBench>> create(const Target &target,
                                                           const RtlOptions &options);
@@ -22,8 +24,6 @@ public:
   bool interrupt() const { return model->interrupt; }
   RunResult result();
 
-  void writeRegister(uint32_t offset, uint32_t value);
-  uint32_t readRegister(uint32_t offset);
   /// Why the control port or the bus can no longer be trusted; empty while they can.
   std::string breakdown() const;
   const AxiChecker &assertions() const { return checker; }
@@ -31,14 +31,15 @@ public:
 private:
   RtlBench(Target target, RtlOptions options, std::unique_ptr<RtlModel> model, DramModel dram);
 
-  llvm::Expected<uint32_t> controlAddress(uint32_t address, size_t length) const;
-  void writeControl(uint32_t address, llvm::ArrayRef<uint8_t> bytes);
-  void readControl(uint32_t address, llvm::MutableArrayRef<uint8_t> bytes);
-  bool awaitControl(uint64_t &idleCycles);
+  void writeControl(uint32_t address, llvm::ArrayRef<uint8_t> bytes) override {
+    complete(ControlTransaction::write(address, bytes));
+  }
+  void readControl(uint32_t address, llvm::MutableArrayRef<uint8_t> bytes) override {
+    complete(ControlTransaction::read(address, bytes));
+  }
+  void complete(ControlTransaction transaction);
   llvm::Error health() const;
-  Counters readCounters();
 
-  Target target;
   RtlOptions options;
   std::unique_ptr<RtlModel> model;
   DramModel dram;
