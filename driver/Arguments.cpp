@@ -73,12 +73,13 @@ FailureOr<Array> readArray(const Port &port, StringRef path) {
 }
 
 LogicalResult checkIndices(const Port &port, const Array &value) {
-  if (value.type.kind != ScalarType::Kind::Index)
+  if (value.type.kind != ScalarType::Kind::Index && !port.limit)
     return success();
+  int64_t limit = std::min(port.limit.value_or(indexLimit), indexLimit);
   for (size_t index = 0; index < value.size(); ++index)
-    if (value.asInteger(index) > indexLimit || value.asInteger(index) < -indexLimit)
-      return port.refuse() << "is given the index " << value.format(index)
-                           << ", and the device takes none beyond +-" << indexLimit;
+    if (value.asInteger(index) > limit || value.asInteger(index) < -limit)
+      return port.refuse() << "is given " << value.format(index) << ", and must be within +-"
+                           << limit << " for the device's 32-bit indices to hold what comes of it";
   return success();
 }
 

@@ -5,6 +5,8 @@
 #include "lowering/Pipeline.h"
 #include "lowering/import/Source.h"
 
+#include "mlir/Pass/PassManager.h"
+
 #include <ctime>
 
 using namespace mlir;
@@ -19,6 +21,33 @@ Freedom freedomOf(FloatMode mode) {
   return mode == FloatMode::Fast ? Freedom::Reassociate : Freedom::Contract;
 }
 
+/// Fills in what only the first stage can tell. Where that stage refuses, so will the compiler.
+void describeByImporting(Kernel &kernel, const CompileOptions &options) {
+  auto isInteger = [](const Port &port) {
+    return !port.parameter.isArray && !isFloat(port.parameter.type);
+  };
+  auto isDynamic = [](const Port &port) { return port.parameter.dynamicWords() > 0; };
+  if (llvm::none_of(kernel.arguments, isInteger) && llvm::none_of(kernel.results, isDynamic))
+    return;
+  OwningOpRef<ModuleOp> imported = kernel.source().clone();
+  ScopedDiagnosticHandler silence(imported->getContext(), [](Diagnostic &) {});
+  PassManager passes(imported->getContext());
+  passes.addPass(createStagePass(stages().front(), [&]() -> auto & { return options; }));
+  if (failed(passes.run(*imported)))
+    return;
+  func::FuncOp function = findEntry(*imported, kernel.entry);
+  for (unsigned number = 0; number < function.getNumArguments(); ++number) {
+    if (auto limit = function.getArgAttrOfType<IntegerAttr>(number, argumentLimitAttrName)) {
+      kernel.arguments[number].limit = limit.getInt();
+      kernel.arguments[number].isSize = true;
+    }
+    if (auto shape = function.getArgAttrOfType<AffineMapAttr>(number, resultShapeAttrName)) {
+      auto result = function.getArgAttrOfType<IntegerAttr>(number, resultAttrName);
+      kernel.results[result.getInt()].shape = shape.getValue();
+    }
+  }
+}
+
 /// The steps that the commands are made of.
 class Session {
 public:
@@ -26,8 +55,10 @@ public:
 
   LogicalResult open(MLIRContext &context) {
     kernel = Kernel::load(job.path, job.compile.entry, context);
-    if (kernel)
-      arguments = Arguments::parse(*kernel, job.arguments, job.compile.target.dram.bytes);
+    if (!kernel)
+      return failure();
+    describeByImporting(*kernel, job.compile);
+    arguments = Arguments::parse(*kernel, job.arguments, job.compile.target.dram.bytes);
     return success(arguments.has_value());
   }
 
@@ -67,29 +98,32 @@ public:
   Outcome outcome;
 
 private:
-  /// The first stage works out a returned array's dynamic sizes from the arguments.
-  FailureOr<std::vector<int64_t>> resultShape(unsigned result) {
-    const Port &port = kernel->results[result];
-    if (!llvm::is_contained(port.parameter.sizes, Parameter::dynamic))
-      return port.parameter.sizes;
-    OwningOpRef<ModuleOp> imported = kernel->specialize(values);
-    if (failed(stages().front().run(*imported, job.compile)))
-      return failure();
-    func::FuncOp function = findEntry(*imported, kernel->entry);
-    for (BlockArgument argument : function.getArguments()) {
-      auto number = function.getArgAttrOfType<IntegerAttr>(argument.getArgNumber(), resultAttrName);
-      auto type = dyn_cast<MemRefType>(argument.getType());
-      if (number && number.getInt() == result && type.hasStaticShape())
-        return type.getShape().vec();
+  FailureOr<std::vector<int64_t>> resultShape(const Port &result) const {
+    if (!llvm::is_contained(result.parameter.sizes, Parameter::dynamic))
+      return result.parameter.sizes;
+    SmallVector<Attribute> symbols, sizes;
+    Builder builder(result.location.getContext());
+    for (auto [port, value] : llvm::zip(kernel->arguments, values)) {
+      if (!port.parameter.isArray && !isFloat(value.type))
+        symbols.push_back(builder.getIndexAttr(value.asInteger(0)));
+      for (auto [declared, size] : llvm::zip(port.parameter.sizes, value.shape))
+        if (declared == Parameter::dynamic)
+          symbols.push_back(builder.getIndexAttr(size));
     }
-    return port.refuse() << "has a shape that does not follow from the arguments' shapes";
+    if (!result.shape || failed(result.shape.constantFold(symbols, sizes)))
+      return result.refuse() << "has a shape that does not follow from the arguments";
+    std::vector<int64_t> shape;
+    for (Attribute size : sizes)
+      if (shape.emplace_back(cast<IntegerAttr>(size).getInt()) < 0)
+        return result.refuse() << "would have a size of " << shape.back() << " for these arguments";
+    return shape;
   }
 
   LogicalResult addResultArrays(std::vector<Array> &arrays) {
-    for (auto [number, port] : llvm::enumerate(kernel->results)) {
+    for (const Port &port : kernel->results) {
       if (!port.parameter.isArray)
         continue;
-      FailureOr<std::vector<int64_t>> shape = resultShape(number);
+      FailureOr<std::vector<int64_t>> shape = resultShape(port);
       if (failed(shape))
         return failure();
       if (countElements(*shape) > job.compile.target.dram.bytes / port.parameter.type.bytes())

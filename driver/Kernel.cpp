@@ -103,13 +103,12 @@ std::unique_ptr<reference::HostKernel> Kernel::buildForHost(reference::Freedom f
   OwningOpRef<ModuleOp> copy = source().clone();
   if (failed(lowerTensorsToMemrefs(*copy)))
     return nullptr;
-  std::vector<Parameter> parameters;
-  std::vector<ScalarType> resultTypes;
-  for (const Port &port : arguments)
-    parameters.push_back(port.parameter);
-  for (const Port &port : results)
-    resultTypes.push_back(port.parameter.type);
-  return reference::HostKernel::build(*copy, entry, parameters, resultTypes, freedom);
+  auto parametersOf = [](ArrayRef<Port> ports) {
+    auto parameters = llvm::map_range(ports, std::mem_fn(&Port::parameter));
+    return std::vector<Parameter>(parameters.begin(), parameters.end());
+  };
+  return reference::HostKernel::build(*copy, entry, parametersOf(arguments), parametersOf(results),
+                                      freedom);
 }
 
 } // namespace sluice::driver

@@ -17,7 +17,9 @@ struct Port {
   Parameter parameter;
   mlir::AffineMap tiling; ///< A layout map that strides cannot express.
   bool inScratchpad = false;
-  bool isSize = false; ///< An index, or an integer that is cast to one.
+  bool isSize = false;          ///< An index, or an integer that is cast to one.
+  std::optional<int64_t> limit; ///< On the magnitude of an integer that subscripts depend on.
+  mlir::AffineMap shape;        ///< Of a result of dynamic size: see `resultShapeAttrName`.
 
   /// Starts an error about this port.
   mlir::InFlightDiagnostic refuse() const;

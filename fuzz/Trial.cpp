@@ -59,10 +59,10 @@ std::string TrialResult::signature() const {
   constexpr const char *kinds[] = {"passed", "wrong", "crashed", "hung", "refused"};
   // What follows these differs from one program to the next.
   StringRef gist = message;
-  for (StringRef detail : {"\n", ";", " at pc", "[", " is "})
+  for (StringRef detail : {"\n", ";", " at pc", " (", "[", " is "})
     if (size_t at = gist.find(detail); at != StringRef::npos && (detail != " is " || at < 10))
       gist = gist.take_front(at);
-  std::string general = gist.take_front(120).str();
+  std::string general = gist.str();
   static const llvm::Regex number("0x[0-9a-f]+|[0-9]+");
   while (number.match(general))
     general = number.sub("N", general);

@@ -30,7 +30,7 @@ double reciprocalRoot(double x) { return 1 / std::sqrt(static_cast<long double>(
 
 class JitKernel final : public HostKernel {
 public:
-  JitKernel(Location location, std::vector<Parameter> parameters, std::vector<ScalarType> results,
+  JitKernel(Location location, std::vector<Parameter> parameters, std::vector<Parameter> results,
             Freedom freedom)
       : location(location), parameters(std::move(parameters)), resultTypes(std::move(results)),
         shadows(freedom) {}
@@ -163,7 +163,7 @@ private:
     const int64_t *sizes = descriptor + 3, *strides = sizes + rank;
     Layout layout{{sizes, strides}, {strides, strides + rank}, descriptor[2]};
     const auto *storage = reinterpret_cast<const uint8_t *const *>(descriptor)[1];
-    ScalarType type = active->resultTypes[active->results.size()];
+    ScalarType type = active->resultTypes[active->results.size()].type;
     active->results.push_back(active->collect(type, layout, storage));
   }
 
@@ -200,7 +200,7 @@ private:
 
   Location location;
   std::vector<Parameter> parameters;
-  std::vector<ScalarType> resultTypes;
+  std::vector<Parameter> resultTypes;
   ShadowRun shadows;
   TripBudget budget{0, ranTooLong};
   std::vector<Check> checks;
@@ -216,7 +216,7 @@ private:
 
 std::unique_ptr<HostKernel> HostKernel::build(ModuleOp module, StringRef entry,
                                               std::vector<Parameter> parameters,
-                                              std::vector<ScalarType> results, Freedom freedom) {
+                                              std::vector<Parameter> results, Freedom freedom) {
   auto kernel = std::make_unique<JitKernel>(module.lookupSymbol(entry)->getLoc(),
                                             std::move(parameters), std::move(results), freedom);
   if (failed(kernel->compile(module, entry)))

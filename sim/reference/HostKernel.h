@@ -33,10 +33,10 @@ struct HostRun {
 class HostKernel {
 public:
   /// `module` holds no tensors and is used up. `parameters` describes the arguments of `entry`,
-  /// and `results` the elements of its results. On failure an error has been emitted.
+  /// and `results` its results. On failure an error has been emitted.
   static std::unique_ptr<HostKernel> build(mlir::ModuleOp module, llvm::StringRef entry,
                                            std::vector<Parameter> parameters,
-                                           std::vector<ScalarType> results, Freedom freedom);
+                                           std::vector<Parameter> results, Freedom freedom);
   virtual ~HostKernel() = default;
 
   /// `variant` says which way close calls go.
