@@ -4,6 +4,7 @@ add_subdirectory(iss)
 add_subdirectory(cosim)
 add_subdirectory(driver)
 add_subdirectory(fuzz)
+add_subdirectory(rtl)
 add_subdirectory(reference)
 add_subdirectory(suite)
 

@@ -1,7 +1,6 @@
 // vfrec7.v and vfrsqrt7.v. Each table entry is the function's value at the middle of its interval,
 // rounded to nearest, which gives the tables of the vector specification.
 package sluice_estimate_pkg;
-  import sluice_pkg::*;
   import sluice_float_pkg::*;
 
   typedef logic [127:0][7:0] table_t;
@@ -28,7 +27,7 @@ package sluice_estimate_pkg;
   localparam table_t Reciprocals = reciprocal_table();
   localparam table_t Rsqrts = rsqrt_table();
 
-  function automatic float_result_t reciprocal7(word_t a, rounding_t rounding);
+  function automatic float_result_t reciprocal7(float_t a, rounding_t rounding);
     unpacked_t x = unpack(a[30:0]);
     exponent_t exponent = 12'sd253 - x.exponent;
     logic [23:0] significand = {Reciprocals[7'(x.significand>>16)], 16'd0};
@@ -40,7 +39,7 @@ package sluice_estimate_pkg;
     return {5'd0, a[31], exponent[7:0], significand[22:0]};
   endfunction
 
-  function automatic float_result_t rsqrt7(word_t a);
+  function automatic float_result_t rsqrt7(float_t a);
     unpacked_t x = unpack(a[30:0]);
     if (is_nan(a[30:0])) return not_a_number(!a[22]);
     if (a[30:0] == '0) return {DivideByZero, a[31], Infinity};

@@ -1,7 +1,7 @@
 // IEEE 754 binary32 arithmetic as RISC-V defines it: results that are NaN are canonical, and
 // tininess is judged after rounding. A sum is made in three steps: align, add, round.
 package sluice_float_pkg;
-  import sluice_pkg::*;
+  typedef logic [31:0] float_t;  // A float, or the integer side of a conversion.
 
   typedef enum logic [4:0] {
     FloatFma,
@@ -33,7 +33,7 @@ package sluice_float_pkg;
   localparam flags_t Invalid = 5'd16, DivideByZero = 5'd8, Overflow = 5'd4, Underflow = 5'd2;
   localparam flags_t Inexact = 5'd1;
 
-  localparam word_t CanonicalNan = 32'h7fc0_0000, One = 32'h3f80_0000;
+  localparam float_t CanonicalNan = 32'h7fc0_0000, One = 32'h3f80_0000;
   localparam logic [30:0] Infinity = 31'h7f80_0000;
 
   // Cycles that a division or a square root, of floats or integers, takes beyond its first.
@@ -50,7 +50,7 @@ package sluice_float_pkg;
 
   typedef struct packed {
     flags_t flags;
-    word_t  value;
+    float_t  value;
   } float_result_t;
 
   typedef logic signed [11:0] exponent_t;
@@ -136,7 +136,7 @@ package sluice_float_pkg;
   endfunction
 
   // a * b + c
-  function automatic aligned_t align(word_t a, word_t b, word_t c);
+  function automatic aligned_t align(float_t a, float_t b, float_t c);
     logic sign = a[31] ^ b[31];
     logic [63:0] product, addend;
     exponent_t exponent;
@@ -199,37 +199,37 @@ package sluice_float_pkg;
     return {bits[1:0] == '0 ? 5'd0 : tiny ? Underflow | Inexact : Inexact, exact.sign, magnitude};
   endfunction
 
-  function automatic aligned_t from_integer(word_t value, logic is_signed);
+  function automatic aligned_t from_integer(float_t value, logic is_signed);
     logic negative = is_signed && value[31];
     return '{sign: negative, exponent: 12'sd187, larger: {32'd0, negative ? -value : value},
              default: '0};
   endfunction
 
-  function automatic float_result_t to_integer(word_t a, logic is_signed, logic half,
+  function automatic float_result_t to_integer(float_t a, logic is_signed, logic half,
                                                rounding_t rounding);
     logic negative = a[31] && !is_nan(a[30:0]);
-    word_t most = (half ? 32'hffff : 32'hffff_ffff) >> is_signed;
-    word_t limit = !negative ? most : is_signed ? most + 1 : '0;
+    float_t most = (half ? 32'hffff : 32'hffff_ffff) >> is_signed;
+    float_t limit = !negative ? most : is_signed ? most + 1 : '0;
     // Two fraction bits; an exponent of 158 puts the leading 1 at bit 31 of the integer.
     logic [33:0] fixed = 34'(shift_sticky({30'd0, a[30:23] != '0, a[22:0], 10'd0},
                                           12'd158 - 12'(a[30:23])));
-    word_t magnitude = fixed[33:2] + word_t'(rounds_up(rounding, negative, fixed[2:0]));
+    float_t magnitude = fixed[33:2] + float_t'(rounds_up(rounding, negative, fixed[2:0]));
     if (a[30:23] > 8'd158 || magnitude > limit) return {Invalid, negative ? -limit : limit};
     return {fixed[1:0] != '0 ? Inexact : 5'd0, negative ? -magnitude : magnitude};
   endfunction
 
   // Numeric order, with -0 below +0.
-  function automatic logic precedes(word_t a, word_t b);
+  function automatic logic precedes(float_t a, float_t b);
     return a[31] != b[31] ? a[31] : a[31] ? a > b : a < b;
   endfunction
 
-  function automatic float_result_t min_max(word_t a, word_t b, logic maximum);
+  function automatic float_result_t min_max(float_t a, float_t b, logic maximum);
     flags_t flags = is_signalling(a[30:0]) || is_signalling(b[30:0]) ? Invalid : '0;
     if (is_nan(a[30:0])) return {flags, is_nan(b[30:0]) ? CanonicalNan : b};
     return {flags, is_nan(b[30:0]) || precedes(a, b) != maximum ? a : b};
   endfunction
 
-  function automatic float_result_t compare(float_op_e op, word_t a, word_t b);
+  function automatic float_result_t compare(float_op_e op, float_t a, float_t b);
     logic unordered = is_nan(a[30:0]) || is_nan(b[30:0]);
     logic equal = !unordered && (a == b || (a[30:0] | b[30:0]) == '0);
     logic less = !unordered && !equal && precedes(a, b);
@@ -239,7 +239,7 @@ package sluice_float_pkg;
     return {unordered ? Invalid : 5'd0, 31'd0, less || (equal && op == FloatLessEqual)};
   endfunction
 
-  function automatic word_t classify(word_t a);
+  function automatic float_t classify(float_t a);
     int size = a[30:0] == '0 ? 0 : a[30:23] == '0 ? 1 : a[30:0] == Infinity ? 3 : 2;
     if (is_nan(a[30:0])) return a[22] ? 32'h200 : 32'h100;
     return 32'd1 << (a[31] ? 3 - size : 4 + size);

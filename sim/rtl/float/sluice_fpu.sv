@@ -1,19 +1,19 @@
 // One float unit. An operation presented in cycle t has its result in cycle t + 2, combinationally,
 // and one may be presented in every cycle. A division or square root takes DivideSteps cycles more,
 // in which nothing may be presented.
-module sluice_fpu import sluice_pkg::*, sluice_float_pkg::*, sluice_estimate_pkg::*; (
+module sluice_fpu import sluice_float_pkg::*, sluice_estimate_pkg::*; (
   input  logic           clk_i,
   input  logic           rst_ni,
   input  logic           valid_i,
   input  float_control_t control_i,
-  input  word_t          a_i,
-  input  word_t          b_i,
-  input  word_t          c_i,
+  input  float_t         a_i,
+  input  float_t         b_i,
+  input  float_t         c_i,
   output float_result_t  result_o  // Zero in a cycle with no result.
 );
   // Division and square root keep their state in an aligned_t, in fixed point with 27 fraction
   // bits: the quotient at the top of `larger`, the divisor and the remainder in `smaller`.
-  function automatic aligned_t start_division(word_t a, word_t b, logic sqrt);
+  function automatic aligned_t start_division(float_t a, float_t b, logic sqrt);
     unpacked_t x = unpack(a[30:0]);
     unpacked_t y = unpack(b[30:0]);
     logic sign = a[31] ^ b[31];
@@ -37,12 +37,12 @@ module sluice_fpu import sluice_pkg::*, sluice_float_pkg::*, sluice_estimate_pkg
 
   // Four quotient bits. A zero divisor marks a square root. The last step leaves a plain number.
   function automatic aligned_t divide(aligned_t state, logic [2:0] steps);
-    word_t quotient = word_t'(state.larger >> 33);
-    word_t divisor = state.smaller[63:32];
-    word_t remainder = state.smaller[31:0];
+    float_t quotient = float_t'(state.larger >> 33);
+    float_t divisor = state.smaller[63:32];
+    float_t remainder = state.smaller[31:0];
     for (int i = 1; i <= 4; i++) begin
-      word_t digit = (32'd1 << {steps, 2'd0}) >> i;
-      word_t trial = divisor == '0 ? (quotient << 1) | digit : divisor;
+      float_t digit = (32'd1 << {steps, 2'd0}) >> i;
+      float_t trial = divisor == '0 ? (quotient << 1) | digit : divisor;
       if (remainder >= trial) begin
         remainder -= trial;
         quotient |= digit;
@@ -54,7 +54,7 @@ module sluice_fpu import sluice_pkg::*, sluice_float_pkg::*, sluice_estimate_pkg
     return state;
   endfunction
 
-  function automatic float_result_t simple(word_t a, word_t b);
+  function automatic float_result_t simple(float_t a, float_t b);
     case (control_i.op)
       FloatToInteger:     return to_integer(a, control_i.is_signed, control_i.half, control_i.rounding);
       FloatMin, FloatMax: return min_max(a, b, control_i.op == FloatMax);
