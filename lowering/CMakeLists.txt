@@ -15,6 +15,7 @@ add_subdirectory(copy)
 add_subdirectory(overlap)
 add_subdirectory(vectorize)
 add_subdirectory(allocate)
+add_subdirectory(verify)
 add_subdirectory(emit)
 add_subdirectory(narrow)
 

@@ -8,6 +8,7 @@
 #include "lowering/overlap/Overlap.h"
 #include "lowering/plan/PlanStage.h"
 #include "lowering/vectorize/Vectorize.h"
+#include "lowering/verify/Verify.h"
 
 using namespace mlir;
 
@@ -24,7 +25,7 @@ ArrayRef<Stage> stages() {
       {"vectorize", "Generate register-tiled vector code", vectorize},
       // Overlapping multiplies buffers, so addresses come afterwards.
       {"allocate", "Give buffers scratchpad offsets and tag slots", allocate},
-      // verify
+      {"verify", "Refuse a schedule that provably breaks a rule of the device", verifySchedule},
   };
   return table;
 }
