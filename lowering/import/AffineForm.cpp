@@ -4,7 +4,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 constexpr int64_t loosestLimit = int64_t{1} << 28, tightestLimit = int64_t{1} << 20;
@@ -319,4 +319,4 @@ std::pair<AffineMap, Values> AffineForm::materialize(ArrayRef<AffineExpr> exprs)
   return {compressUnusedSymbols(compressUnusedDims(map)), operands};
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -4,7 +4,7 @@
 #include "lowering/import/Build.h"
 #include "lowering/import/Ranges.h"
 
-namespace sluice {
+namespace sluice::importing {
 
 using Exprs = llvm::SmallVector<mlir::AffineExpr>;
 
@@ -66,4 +66,4 @@ private:
   llvm::SmallVector<std::pair<mlir::AffineExpr, Interval>> requirements;
 };
 
-} // namespace sluice
+} // namespace sluice::importing

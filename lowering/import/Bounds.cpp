@@ -9,7 +9,7 @@
 using namespace mlir;
 using namespace mlir::affine;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 /// The search for an iteration is exponential in the number of variables.
@@ -140,4 +140,4 @@ LogicalResult checkBounds(func::FuncOp function, Ranges &ranges) {
   return failure(walk.wasInterrupted());
 }
 
-} // namespace sluice
+} // namespace sluice::importing

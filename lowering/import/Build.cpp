@@ -4,7 +4,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 
 Value Build::index(int64_t value) { return arith::ConstantIndexOp::create(*this, value); }
 
@@ -183,4 +183,4 @@ Values originsOf(Value value) {
   return origins;
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -7,7 +7,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-namespace sluice {
+namespace sluice::importing {
 
 using Values = llvm::SmallVector<mlir::Value>;
 
@@ -69,4 +69,4 @@ Values incomingValues(mlir::Value value);
 /// Follows `incomingValues` to the values that are computed rather than passed along.
 Values originsOf(mlir::Value value);
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -5,7 +5,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 class SizeCheck {
@@ -152,4 +152,4 @@ LogicalResult checkArraySizes(func::FuncOp function, int64_t dramBytes) {
       values, [&](Value value) { return succeeded(checkArraySize(value, dramBytes)); }));
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -8,6 +8,8 @@ using namespace mlir;
 
 namespace sluice {
 
+using namespace importing;
+
 static LogicalResult lowerToScalarLoops(func::FuncOp function) {
   if (failed(inlineCalls(function)))
     return failure();

@@ -9,7 +9,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 LogicalResult structureBranches(func::FuncOp function) {
@@ -114,4 +114,4 @@ LogicalResult inlineCalls(func::FuncOp entry) {
   return success();
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -3,7 +3,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 /// The greatest, or least, value of a layout expression where each dimension runs from 0 to itself.
@@ -112,4 +112,4 @@ LogicalResult foldLayouts(func::FuncOp function) {
   return failure(walk.wasInterrupted());
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -4,7 +4,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 /// A constant plus multiples of dimensions, symbols, divisions, remainders and products.
@@ -123,4 +123,4 @@ AffineExpr simplifyWithRanges(AffineExpr expr, function_ref<Interval(AffineExpr)
   return Simplifier(expr.getContext(), rangeOf).run(expr);
 }
 
-} // namespace sluice
+} // namespace sluice::importing

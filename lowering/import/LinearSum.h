@@ -3,11 +3,11 @@
 
 #include "lowering/import/Ranges.h"
 
-namespace sluice {
+namespace sluice::importing {
 
 /// Collects like terms, and removes divisions and remainders that the operands' ranges decide,
 /// as in `(i * 64 + j) floordiv 64` for j below 64. Null where a coefficient outgrows 32 bits.
 mlir::AffineExpr simplifyWithRanges(mlir::AffineExpr expr,
                                     llvm::function_ref<Interval(mlir::AffineExpr)> rangeOf);
 
-} // namespace sluice
+} // namespace sluice::importing

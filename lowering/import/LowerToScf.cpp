@@ -10,7 +10,7 @@
 using namespace mlir;
 using namespace mlir::affine;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 using arith::CmpIPredicate;
@@ -254,4 +254,4 @@ void lowerToScf(func::FuncOp function) {
   });
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -9,7 +9,7 @@
 using namespace mlir;
 using namespace mlir::affine;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 using arith::CmpIPredicate;
@@ -316,4 +316,4 @@ void raiseToAffine(func::FuncOp function, Ranges &ranges) {
     raiser.settle(apply);
 }
 
-} // namespace sluice
+} // namespace sluice::importing

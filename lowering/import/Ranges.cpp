@@ -8,7 +8,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 constexpr unsigned deepestChain = 64;
@@ -162,4 +162,4 @@ Interval Ranges::evaluate(AffineMap map, unsigned result, ValueRange operands) {
                   operands.drop_front(map.getNumDims()));
 }
 
-} // namespace sluice
+} // namespace sluice::importing

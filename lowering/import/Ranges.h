@@ -6,7 +6,7 @@
 
 #include <limits>
 
-namespace sluice {
+namespace sluice::importing {
 
 /// Signed values, both ends included. Everything, as constructed.
 struct Interval {
@@ -44,4 +44,4 @@ private:
   unsigned depth = 0;
 };
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -5,7 +5,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 bool isTagUse(OpOperand &use) {
@@ -136,4 +136,4 @@ LogicalResult importSchedule(func::FuncOp function) {
   return failure(walk.wasInterrupted());
 }
 
-} // namespace sluice
+} // namespace sluice::importing

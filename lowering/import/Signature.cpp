@@ -1,14 +1,13 @@
 // What crosses the kernel's boundary: results, globals, and the types of both.
 #include "dialects/Dialect.h"
+#include "lowering/import/Constants.h"
 #include "lowering/import/Source.h"
 #include "lowering/import/Steps.h"
 #include "lowering/import/Views.h"
 
-#include "mlir/IR/DialectResourceBlobManager.h"
-
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 /// Reads sizes as expressions whose symbols are as `resultShapeAttrName` describes.
@@ -113,22 +112,7 @@ void normalizeType(Value value) {
 
 /// A global's initial value as dense elements of the type that is stored, or null.
 Attribute plainValue(Attribute value) {
-  if (auto resource = dyn_cast<DenseResourceElementsAttr>(value)) {
-    ArrayRef<char> bytes = resource.getData();
-    ShapedType type = resource.getType();
-    if (std::cmp_not_equal(bytes.size(),
-                           type.getNumElements() * storageBytes(type.getElementType())))
-      return {};
-    value =
-        type.getElementType().isInteger(1)
-            ? DenseElementsAttr::get(
-                  type, ArrayRef(llvm::map_to_vector(bytes, [](char byte) { return byte != 0; })))
-            : DenseElementsAttr::getFromRawBuffer(type, bytes);
-  } else if (auto sparse = dyn_cast<SparseElementsAttr>(value)) {
-    value =
-        DenseElementsAttr::get(sparse.getType(), llvm::to_vector(sparse.getValues<Attribute>()));
-  }
-  auto dense = dyn_cast<DenseElementsAttr>(value);
+  DenseElementsAttr dense = denseValueOf(value);
   if (!dense)
     return dyn_cast<UnitAttr>(value);
   return DenseElementsAttr::getFromRawBuffer(dense.getType().clone(stored(dense.getElementType())),
@@ -237,4 +221,4 @@ LogicalResult gatherGlobals(func::FuncOp function) {
   return success();
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -9,7 +9,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 /// The scalar that a load from a constant table gives, where that is known now.
@@ -119,4 +119,4 @@ void forwardCells(func::FuncOp function) {
   }
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -2,6 +2,7 @@
 
 #include "dialects/Dialect.h"
 #include "lowering/import/Limits.h"
+#include "lowering/import/Tensors.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/InitAllDialects.h"
@@ -216,6 +217,12 @@ OwningOpRef<ModuleOp> parseSource(StringRef path, MLIRContext &context) {
   if (module)
     unwrap(*module);
   return module;
+}
+
+LogicalResult lowerTensorsToMemrefs(ModuleOp module) {
+  using namespace importing;
+  return success(!hasTensors(module) ||
+                 (succeeded(lowerToLinalg(module)) && succeeded(bufferize(module))));
 }
 
 func::FuncOp findEntry(ModuleOp module, StringRef entry) {

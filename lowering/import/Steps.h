@@ -8,7 +8,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 
-namespace sluice {
+namespace sluice::importing {
 
 class Ranges;
 
@@ -72,4 +72,4 @@ mlir::LogicalResult checkArraySizes(mlir::func::FuncOp function, int64_t dramByt
 /// Refuses an access that is sure to run and to leave its array.
 mlir::LogicalResult checkBounds(mlir::func::FuncOp function, Ranges &ranges);
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -20,7 +20,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 bool touchesTensors(Operation *op) {
@@ -156,9 +156,4 @@ LogicalResult bufferize(ModuleOp module) {
   return success();
 }
 
-LogicalResult lowerTensorsToMemrefs(ModuleOp module) {
-  return success(!hasTensors(module) ||
-                 (succeeded(lowerToLinalg(module)) && succeeded(bufferize(module))));
-}
-
-} // namespace sluice
+} // namespace sluice::importing

@@ -6,7 +6,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 Operation *ownerOf(Value value) {
@@ -124,4 +124,4 @@ private:
 
 LogicalResult untangleMemrefs(func::FuncOp function) { return Untangler().run(function); }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -9,7 +9,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 using arith::CmpIPredicate;
@@ -547,4 +547,4 @@ LogicalResult lowerVectors(func::FuncOp function) {
   return success();
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -7,7 +7,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 /// An access is copied for each array that it may reach, so their number is limited.
@@ -227,4 +227,4 @@ LogicalResult foldViews(func::FuncOp function) {
   return failure(function.walk<WalkOrder::PostOrder, ReverseIterator>(eraseView).wasInterrupted());
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -3,7 +3,7 @@
 
 #include "lowering/import/Build.h"
 
-namespace sluice {
+namespace sluice::importing {
 
 /// The memref that `value` is a view of, or null.
 mlir::Value viewedBy(mlir::Value value);
@@ -19,4 +19,4 @@ Values sizesOf(Build &build, mlir::Value memref);
 void redirect(mlir::OpOperand &memref, mlir::Value to, mlir::ValueRange indices);
 Values subscriptsOf(mlir::OpOperand &memref);
 
-} // namespace sluice
+} // namespace sluice::importing

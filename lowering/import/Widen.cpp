@@ -4,7 +4,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::importing {
 namespace {
 
 bool isIndex(Value value) { return value.getType().isIndex(); }
@@ -153,4 +153,4 @@ void widenIndices(func::FuncOp function, Ranges &ranges) {
     widener.visit(op);
 }
 
-} // namespace sluice
+} // namespace sluice::importing

@@ -5,7 +5,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::verifying {
 
 static Number numberOf(int64_t value) {
   return llvm::isInt<32>(value) ? Number(Linear{value}) : std::nullopt;
@@ -195,4 +195,4 @@ Number Evaluator::evaluate(Operation *op) {
   return fits ? result : std::nullopt;
 }
 
-} // namespace sluice
+} // namespace sluice::verifying

@@ -7,7 +7,7 @@
 #include <array>
 #include <optional>
 
-namespace sluice {
+namespace sluice::verifying {
 
 /// A constant plus multiples of counters. A counter stands for all iterations of a loop at once.
 struct Linear {
@@ -60,4 +60,4 @@ private:
   llvm::DenseMap<mlir::Value, Number> values;
 };
 
-} // namespace sluice
+} // namespace sluice::verifying

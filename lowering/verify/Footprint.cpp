@@ -3,7 +3,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/MathExtras.h"
 
-namespace sluice {
+namespace sluice::verifying {
 
 void Footprint::repeat(int64_t stride, int64_t count) {
   if (stride == 0 || count == 1)
@@ -51,4 +51,4 @@ bool Footprint::provablyOverlaps(const Footprint &other) const {
   return canReach(merged, extent + other.extent, other.last() - first(), stepsLeft);
 }
 
-} // namespace sluice
+} // namespace sluice::verifying

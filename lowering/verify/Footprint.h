@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace sluice {
+namespace sluice::verifying {
 
 /// The bytes at `start + stride[0] * n[0] + stride[1] * n[1] + ...`, each n below its count.
 class Footprint {
@@ -33,4 +33,4 @@ private:
   llvm::SmallVector<Dimension, 6> dimensions; ///< Strides are positive.
 };
 
-} // namespace sluice
+} // namespace sluice::verifying

@@ -4,7 +4,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::verifying {
 
 /// Each access is compared with each flight, so only the latest are kept.
 static constexpr size_t mostFlights = 48;
@@ -226,4 +226,4 @@ LogicalResult Memory::finish(Operation *exit) const {
   return error;
 }
 
-} // namespace sluice
+} // namespace sluice::verifying

@@ -5,7 +5,7 @@
 #include "lowering/verify/Evaluator.h"
 #include "lowering/verify/Footprint.h"
 
-namespace sluice {
+namespace sluice::verifying {
 
 /// Knows only of transfers that are surely in flight, so that every complaint is a proof.
 class Memory {
@@ -83,4 +83,4 @@ private:
   unsigned started = 0;
 };
 
-} // namespace sluice
+} // namespace sluice::verifying

@@ -13,7 +13,7 @@
 
 using namespace mlir;
 
-namespace sluice {
+namespace sluice::verifying {
 namespace {
 
 // In ops run. An outermost loop skips to its end after its share, and each loop inside it gets a
@@ -277,4 +277,4 @@ private:
 
 LogicalResult rehearse(Block &body) { return Rehearsal().runFunction(body); }
 
-} // namespace sluice
+} // namespace sluice::verifying

@@ -2,7 +2,7 @@
 
 #include "mlir/IR/Block.h"
 
-namespace sluice {
+namespace sluice::verifying {
 
 /// Runs a function's control flow without its data, and reports the first rule that it breaks.
 ///
@@ -11,4 +11,4 @@ namespace sluice {
 /// on data or on run-time sizes is skipped. So the work is bounded whatever the arrays' sizes.
 mlir::LogicalResult rehearse(mlir::Block &body);
 
-} // namespace sluice
+} // namespace sluice::verifying
