@@ -130,7 +130,8 @@ void layOutWeightsOf(linalg::GenericOp op) {
     return;
   AffineExpr innermost;
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  for (auto [expr, size] : llvm::zip(maps.back().getResults(), op.getShape(&op->getOpOperands().back())))
+  for (auto [expr, size] :
+       llvm::zip(maps.back().getResults(), op.getShape(&op->getOpOperands().back())))
     innermost = size == 1 ? innermost : expr;
   Build build(op);
   for (auto [input, map] : llvm::zip(op.getDpsInputOperands(), maps)) {
@@ -154,7 +155,8 @@ DenseElementsAttr denseValueOf(Attribute value) {
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(value)) {
     ArrayRef<char> bytes = resource.getData();
     ShapedType type = resource.getType();
-    if (!type.getElementType().isIntOrIndexOrFloat() || std::cmp_not_equal(bytes.size(),
+    if (!type.getElementType().isIntOrIndexOrFloat() ||
+        std::cmp_not_equal(bytes.size(),
                            type.getNumElements() * storageBytes(type.getElementType())))
       return {};
     value =

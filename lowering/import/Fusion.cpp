@@ -68,7 +68,9 @@ public:
 
   void run() {
     AffineMap resultMap = op.getIndexingMapsArray().back();
-    auto isResultMap = [&](OpOperand &init) { return op.getMatchingIndexingMap(&init) == resultMap; };
+    auto isResultMap = [&](OpOperand &init) {
+      return op.getMatchingIndexingMap(&init) == resultMap;
+    };
     op.getReductionDims(reduced);
     if (reduced.empty() || !op.hasPureTensorSemantics() || !resultMap.isProjectedPermutation() ||
         resultMap.getNumResults() != op.getNumParallelLoops() ||
@@ -134,11 +136,11 @@ private:
         counters[loop] = counter;
       Values arguments;
       for (OpOperand *input : op.getDpsInputOperands())
-        arguments.push_back(
-            op.isScalar(input)
-                ? input->get()
-                : tensor::ExtractOp::create(build, input->get(),
-                                            build.apply(op.getMatchingIndexingMap(input), counters)));
+        arguments.push_back(op.isScalar(input)
+                                ? input->get()
+                                : tensor::ExtractOp::create(
+                                      build, input->get(),
+                                      build.apply(op.getMatchingIndexingMap(input), counters)));
       llvm::append_range(arguments, carried);
       op.walk([&](linalg::IndexOp index) { replaceOp(index, counters[index.getDim()]); });
       return build.absorb(*op.getBody(), arguments);
@@ -186,7 +188,10 @@ void fuseTensorOps(func::FuncOp function) {
   foldConstantTensors(function);
   fuseElementwise(function);
   layOutWeights(function);
-  function.walk([](GenericOp op) { ReductionNester(op).run(); });
+  SmallVector<GenericOp> generics;
+  function.walk([&](GenericOp op) { generics.push_back(op); });
+  for (GenericOp op : generics)
+    ReductionNester(op).run();
   fuseElementwise(function);
 
   function.walk(fillPaddingEarly);

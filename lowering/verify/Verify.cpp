@@ -44,7 +44,8 @@ LogicalResult verifySchedule(ModuleOp module, const CompileOptions &options) {
           succeeded(checkPlacement(buffer, options)) &&
           (memorySpaceOf(buffer) != MemorySpace::Tags || succeeded(checkWaitedFor(buffer))));
     };
-    if (function.walk(checkBuffer).wasInterrupted() || failed(verifying::rehearse(function.front())))
+    if (function.walk(checkBuffer).wasInterrupted() ||
+        failed(verifying::rehearse(function.front())))
       return failure();
   }
   return success();
