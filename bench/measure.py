@@ -54,6 +54,7 @@ def run_json(kernel: Kernel, command: list[str]) -> Result:
 
 class Bench:
     def __init__(self, build: Path, target: str, options: list[str]) -> None:
+        self.build = build
         self.sluice = build / "bin" / "sluice"
         if not self.sluice.exists():
             raise FileNotFoundError(f"there is no {self.sluice}; run scripts/build")
@@ -82,6 +83,6 @@ class Bench:
                 return Kernel(path, max(lanes, dram), least_bytes, limit)
         return Kernel(path)
 
-    def check(self, kernel: Kernel) -> Result:
+    def check(self, kernel: Kernel, *options: str) -> Result:
         return run_json(kernel, [str(self.sluice), "check", str(kernel.path), "--json",
-                                 "--target", self.target, *self.options])
+                                 "--target", self.target, *self.options, *options])

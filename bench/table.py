@@ -1,8 +1,10 @@
 """The benchmark's table. docs/testing.md explains its columns."""
 
 import statistics
+from collections import Counter
 
 from measure import Result
+from peers import Contest
 
 COLUMNS = ["cycles", "effic.", "limit", "traffic", "excess", "idle", "arith", "vmem", "bus",
            "waits", "issue", "conflicts", "direct", "compile"]
@@ -52,4 +54,38 @@ def summary(results: list[Result]) -> str:
         lines.append(f"Compile time: median {statistics.median(seconds):.2f} s, "
                      f"longest {max(seconds):.2f} s")
     lines.append(f"{len(passed)} passed, {len(results) - len(passed)} failed")
+    return "\n".join(lines)
+
+
+PEER_HEADER = f"{'kernel':<14}{'Sluice':>11}{'peer':>13}{'speed-up':>10}{'compile':>9}  best variant"
+
+
+def count(outcomes: Counter[str]) -> str:
+    return ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
+
+
+def compile_ratio(contest: Contest) -> float:
+    return contest.ours.figures["compile_seconds"] / contest.compile_seconds
+
+
+def peer_row(contest: Contest) -> str:
+    ours, theirs = contest.ours, contest.theirs
+    if not ours.passed:
+        return row(ours)
+    start = f"{ours.kernel.name:<14}{ours.cycles:>11,}"
+    if not theirs or not theirs.passed:
+        return f"{start}  no result: {theirs.error if theirs else count(contest.outcomes)}"
+    return (f"{start}{theirs.cycles:>13,}{contest.speedup:>9.2f}x{compile_ratio(contest):>8.2f}x"
+            f"  {contest.winner}")
+
+
+def peer_summary(contests: list[Contest]) -> str:
+    lines = [f"Outputs: {count(sum((contest.outcomes for contest in contests), Counter()))}"]
+    speedups = [contest.speedup for contest in contests if contest.speedup]
+    if speedups:
+        ratios = [compile_ratio(contest) for contest in contests if contest.speedup]
+        lines.append(f"Speed-up: geometric mean {statistics.geometric_mean(speedups):.2f}x of "
+                     f"{len(speedups)} kernels, lowest {min(speedups):.2f}x")
+        lines.append(f"Compile time against the peer's: median {statistics.median(ratios):.2f}x, "
+                     f"highest {max(ratios):.2f}x")
     return "\n".join(lines)

@@ -6,6 +6,7 @@
 #include "lowering/import/Source.h"
 
 #include "mlir/Pass/PassManager.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <ctime>
 
@@ -64,6 +65,8 @@ public:
 
   /// `values` matters only where the job specializes.
   LogicalResult compile(EmitKind kind) {
+    if (!job.program.empty())
+      return adoptProgram();
     OwningOpRef<ModuleOp> special = job.specialize ? kernel->specialize(values) : nullptr;
     std::clock_t before = std::clock();
     auto compilation = job.compiler(special ? *special : kernel->source(), job.compile, kind);
@@ -98,6 +101,29 @@ public:
   Outcome outcome;
 
 private:
+  /// Describes a foreign program as the compiler would its own.
+  LogicalResult adoptProgram() {
+    Compilation &compilation = outcome.compilation;
+    auto file = llvm::MemoryBuffer::getFile(job.program);
+    if (!file)
+      return emitError(kernel->location())
+             << "'" << job.program << "' cannot be read: " << file.getError().message();
+    compilation.bytes = (*file)->getBuffer();
+    compilation.scratchpadBytes = job.compile.scratchpadBytes();
+    Signature &signature = compilation.launch.signature;
+    for (size_t number = 0; number < kernel->arguments.size() + kernel->results.size(); ++number) {
+      const Parameter &parameter = kernel->port(number).parameter;
+      if (number < kernel->arguments.size() || parameter.isArray)
+        signature.parameters.emplace_back(parameter).isWritten = true;
+      else
+        signature.results.push_back(parameter.type);
+    }
+    const Target &target = job.compile.target;
+    compilation.launch.block = {target.scratchpad.base, BlockLayout(signature).bytes};
+    compilation.launch.freeDram = {target.dram.base + target.dram.bytes / 2, target.dram.bytes / 2};
+    return success();
+  }
+
   FailureOr<std::vector<int64_t>> resultShape(const Port &result) const {
     if (!llvm::is_contained(result.parameter.sizes, Parameter::dynamic))
       return result.parameter.sizes;

@@ -1,7 +1,7 @@
 // The DMA engine's 32-bit registers, as byte offsets from `Target::Dma::base`.
 #pragma once
 
-#include <cstdint>
+#include <stdint.h> // Programs for the device have no C++ library.
 
 namespace sluice::dma {
 

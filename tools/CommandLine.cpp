@@ -95,6 +95,8 @@ std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv) {
   addCompileOptions(check, line, "As for run; _ is random data, and 64x48 gives it a shape");
   addCount(check, "--seed", line.seed, "Of the random data");
   check.add_flag("--misalign", line.misalign, "Start arrays at any multiple of their element size");
+  check.add_option("--program", line.program, "Run this ELF file in place of compiling")
+      ->type_name("FILE");
   addOutputDirectory(check, line);
   addDeviceOptions(check, line);
 

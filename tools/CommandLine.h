@@ -30,6 +30,7 @@ struct CommandLine {
   std::string emit = "elf";
   std::string outputDirectory;
   uint64_t seed = 1;
+  std::string program;
 
   std::string model = "rtl";
   bool cosim = false;

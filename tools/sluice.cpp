@@ -58,8 +58,10 @@ public:
       return outcome.takeError();
 
     bool wasRun = line.command != "compile";
-    Report report{*outcome, job.compile.target,      line.input,       line.command != "sim",
-                  wasRun,   line.command == "check", wasRun && usesRtl};
+    Report report{*outcome,         job.compile.target,
+                  line.input,       line.command != "sim" && line.program.empty(),
+                  wasRun,           line.command == "check",
+                  wasRun && usesRtl};
     if (line.json)
       report.printJson(outs());
     else if (wasRun)
@@ -76,6 +78,7 @@ private:
     job.arguments = line.arguments;
     job.specialize = line.specialize;
     job.seed = line.seed;
+    job.program = line.program;
     compile.entry = line.entry;
     compile.scratchpadLimit = std::min(line.scratchpad, compile.target.scratchpad.bytes);
     compile.floatMode = driver::floatModeNamed(line.floatMode);
