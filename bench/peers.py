@@ -14,7 +14,6 @@ TILE_SIZES = [0, 8, 16, 32, 64, 1024, 4096]  # Zero leaves the loops untiled.
 CLEAN_UP = ["--affine-loop-normalize", "--canonicalize", "--affine-scalrep",
             "--affine-loop-invariant-code-motion", "--canonicalize", "--cse", "--lower-affine"]
 LLVM_VARIANTS = {
-    "": [],
     "LMUL 8": ["-mllvm", "-riscv-v-register-bit-width-lmul=8"],
     "interchange": ["-floop-interchange", "-mllvm", "-riscv-v-register-bit-width-lmul=4"],
 }
@@ -138,13 +137,14 @@ def against_upstream(bench: Bench, ours: Result) -> Contest:
         search = Search(bench, ours, scratchpad, Path(folder))
         for size in TILE_SIZES:
             # Pipelining doubles the buffers after their sizes have been checked.
-            for name, share, last in (("pipelined", 0.47, ["--affine-pipeline-data-transfer"]),
-                                      ("blocking", 0.94, [])):
+            for name, share in (("pipelined", 0.47), ("blocking", 0.94)):
                 passes = [f"--affine-loop-tile=tile-size={size}"] if size else []
                 passes.append("--affine-data-copy-generate=generate-dma fast-mem-space=1 "
                               f"tag-mem-space=2 fast-mem-capacity={int(scratchpad * share) >> 10}")
+                if name == "pipelined":
+                    passes.append("--affine-pipeline-data-transfer")
                 tiling = f"tile {size}" if size else "untiled"
-                if search.attempt_passes(f"{tiling}, {name}", passes + last) == "right":
+                if search.attempt_passes(f"{tiling}, {name}", passes) == "right":
                     break
         return search.finish(LLVM_VARIANTS)
 

@@ -57,7 +57,7 @@ def summary(results: list[Result]) -> str:
     return "\n".join(lines)
 
 
-PEER_HEADER = f"{'kernel':<14}{'Sluice':>11}{'peer':>13}{'speed-up':>10}{'compile':>9}  best variant"
+PEER_HEADER = f"{'kernel':<14}{'Sluice':>11}{'peer':>13}{'speed-up':>10}{'compile':>9}  variant"
 
 
 def count(outcomes: Counter[str]) -> str:
