@@ -3,7 +3,6 @@
 #include "lowering/import/Build.h"
 #include "lowering/import/Constants.h"
 
-#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
@@ -54,7 +53,39 @@ void rewriteTensors(func::FuncOp function, function_ref<void(RewritePatternSet &
                               GreedyRewriteConfig().setUseTopDownTraversal());
 }
 
+/// Has an elementwise op read past a reshape that only adds or drops dimensions of size one.
+bool readPastReshape(GenericOp op, OpOperand &input) {
+  Operation *reshape = input.get().getDefiningOp();
+  if (!isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(reshape))
+    return false;
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  AffineMap &map = maps[input.getOperandNumber()];
+  SmallVector<AffineExpr> along, results;
+  for (auto [expr, size] : llvm::zip(map.getResults(), op.getShape(&input)))
+    if (size != 1)
+      along.push_back(expr);
+  auto isLong = [](int64_t size) { return size != 1; };
+  ArrayRef<int64_t> shape = cast<ShapedType>(reshape->getOperand(0).getType()).getShape();
+  if (!llvm::equal(llvm::filter_to_vector(shape, isLong),
+                   llvm::filter_to_vector(op.getShape(&input), isLong)) ||
+      llvm::count_if(shape, ShapedType::isDynamic) > 1)
+    return false;
+  const AffineExpr *next = along.begin();
+  for (int64_t size : shape)
+    results.push_back(isLong(size) ? *next++ : getAffineConstantExpr(0, op.getContext()));
+  map = AffineMap::get(map.getNumDims(), 0, results, op.getContext());
+  op.setIndexingMapsAttr(Builder(op).getAffineMapArrayAttr(maps));
+  input.set(reshape->getOperand(0));
+  return true;
+}
+
 void fuseElementwise(func::FuncOp function) {
+  function.walk([](GenericOp op) {
+    if (op.getNumResults() && op.getIndexingMapsArray().back().isPermutation())
+      for (OpOperand *input : op.getDpsInputOperands())
+        while (readPastReshape(op, *input))
+          ;
+  });
   rewriteTensors(function, [](RewritePatternSet &patterns) {
     linalg::populateElementwiseOpsFusionPatterns(patterns, isWorthFusing);
   });
@@ -80,54 +111,33 @@ public:
     for (Range range : cast<linalg::LinalgOp>(*op).createLoopRanges(build, op.getLoc()))
       sizes.push_back(build.index(range.size));
 
-    // Where only a reshape to fewer dimensions uses the result, the op gives that shape itself.
-    Operation *replaced = op;
-    Values starts = op.getOutputs();
-    auto collapse = op->hasOneUse() && op.getNumResults() == 1
-                        ? dyn_cast<tensor::CollapseShapeOp>(*op->user_begin())
-                        : nullptr;
-    if (collapse)
-      kept = loopsKeptBy(collapse, resultMap);
-    if (collapse && std::ssize(kept) == collapse.getResultType().getRank()) {
-      replaced = collapse;
-      starts = {tensor::CollapseShapeOp::create(build, collapse.getType(), starts.front(),
-                                                collapse.getReassociation())};
-    } else {
-      kept = llvm::map_to_vector(resultMap.getResults(), [](AffineExpr expr) {
-        return cast<AffineDimExpr>(expr).getPosition();
-      });
-    }
+    for (AffineExpr expr : resultMap.getResults())
+      kept.push_back(cast<AffineDimExpr>(expr).getPosition());
 
+    // The start values become inputs, so that the op that makes them can fuse too.
+    ValueRange starts = op.getOutputs();
+    SmallVector<AffineMap> maps(2 * starts.size(), build.getMultiDimIdentityMap(kept.size()));
+    auto empties = llvm::map_to_vector(op.getResultTypes(), [&](Type type) -> Value {
+      Values dynamicSizes;
+      for (auto [loop, size] : llvm::zip(kept, cast<ShapedType>(type).getShape()))
+        if (ShapedType::isDynamic(size))
+          dynamicSizes.push_back(sizes[loop]);
+      return tensor::EmptyOp::create(build, type, dynamicSizes);
+    });
     auto nested = GenericOp::create(
-        build, replaced->getResultTypes(), starts, starts,
-        SmallVector<AffineMap>(2 * starts.size(), build.getMultiDimIdentityMap(kept.size())),
+        build, op.getResultTypes(), starts, empties, maps,
         SmallVector<utils::IteratorType>(kept.size(), utils::IteratorType::parallel),
         [&](OpBuilder &inside, Location, ValueRange arguments) {
           OpBuilder::InsertionGuard guard(build);
           build.restoreInsertionPoint(inside.saveInsertionPoint());
           buildBody(arguments.take_front(starts.size()));
         });
-    replaceOp(replaced, nested.getResults());
-    if (replaced != op)
-      op.erase();
+    replaceOp(op, nested.getResults());
   }
 
 private:
-  /// The loop behind each dimension of a reshape, up to the first that merges several long ones.
-  static SmallVector<unsigned> loopsKeptBy(tensor::CollapseShapeOp collapse, AffineMap resultMap) {
-    SmallVector<unsigned> loops;
-    for (const ReassociationIndices &group : collapse.getReassociationIndices()) {
-      auto longer = llvm::filter_to_vector(
-          group, [&](int64_t dim) { return collapse.getSrcType().getDimSize(dim) != 1; });
-      if (longer.size() > 1)
-        break;
-      loops.push_back(resultMap.getDimPosition(longer.empty() ? group.front() : longer.front()));
-    }
-    return loops;
-  }
-
   void buildBody(ValueRange starts) {
-    Values counters(op.getNumLoops(), build.index(0));
+    Values counters(op.getNumLoops());
     for (auto [dim, loop] : llvm::enumerate(kept))
       counters[loop] = linalg::IndexOp::create(build, dim);
     auto lengths = llvm::map_to_vector(reduced, [&](unsigned loop) { return sizes[loop]; });
@@ -154,19 +164,39 @@ private:
   SmallVector<unsigned> reduced, kept;
 };
 
-/// Upstream can build a value inside the tensor that it is inserted in only if that exists by then.
-void fillPaddingEarly(tensor::InsertSliceOp insert) {
-  auto fill = insert.getDest().getDefiningOp<linalg::FillOp>();
-  auto empty = fill ? fill.getOutputs().front().getDefiningOp<tensor::EmptyOp>() : nullptr;
-  if (!empty || empty->getNumOperands() || !empty->hasOneUse() ||
-      !fill.getInputs().front().getDefiningOp<arith::ConstantOp>())
-    return;
+/// Makes a tensor exist before `op`, if it does already or is merely empty or filled.
+bool bringBefore(Value tensor, Operation *op) {
+  Operation *maker = tensor.getDefiningOp();
+  if (!maker || maker->getBlock() != op->getBlock() || maker->isBeforeInBlock(op))
+    return true;
+  if (!isa<tensor::EmptyOp, linalg::FillOp, arith::ConstantOp>(maker) ||
+      !llvm::all_of(maker->getOperands(), [&](Value operand) { return bringBefore(operand, op); }))
+    return false;
+  maker->moveBefore(op);
+  return true;
+}
+
+/// Has an op write straight into the padded or concatenated tensor that its result is put in.
+void buildInsideDestination(tensor::InsertSliceOp insert) {
   auto producer = insert.getSource().getDefiningOp<GenericOp>();
-  if (!producer || producer->getBlock() != fill->getBlock() || fill->isBeforeInBlock(producer))
+  if (!producer || producer->getBlock() != insert->getBlock() || insert->getNumOperands() != 2 ||
+      !insert.getDest().hasOneUse())
     return;
-  // Constants are at the function's start.
-  empty->moveBefore(producer);
-  fill->moveBefore(producer);
+  OpOperand *init = producer.getTiedOpOperand(cast<OpResult>(insert.getSource()));
+  if (!init->get().getDefiningOp<tensor::EmptyOp>() || !bringBefore(insert.getDest(), producer))
+    return;
+  Build build(producer);
+  auto partOf = [&](Value whole) {
+    return tensor::ExtractSliceOp::create(build, insert.getSourceType(), whole,
+                                          insert.getMixedOffsets(), insert.getMixedSizes(),
+                                          insert.getMixedStrides());
+  };
+  init->set(partOf(insert.getDest()));
+  insert->moveAfter(producer);
+  // Other users read it from there too, or bufferization would keep a copy for them.
+  build.setInsertionPointAfter(insert);
+  if (Value result = insert.getSource(); !result.hasOneUse())
+    result.replaceAllUsesExcept(partOf(insert), insert);
 }
 
 } // namespace
@@ -194,8 +224,7 @@ void fuseTensorOps(func::FuncOp function) {
     ReductionNester(op).run();
   fuseElementwise(function);
 
-  function.walk(fillPaddingEarly);
-  (void)bufferization::eliminateEmptyTensors(rewriter, function);
+  function.walk(buildInsideDestination);
 }
 
 } // namespace sluice::importing
