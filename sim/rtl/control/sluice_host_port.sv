@@ -1,5 +1,6 @@
 // The AXI4-Lite slave. It turns each read and write into one word access, and can take a write in
-// every cycle. Every channel passes a two-entry queue, so no output depends combinationally on an input.
+// every cycle. Every channel passes a two-entry queue, so no output depends combinationally on an
+// input.
 module sluice_host_port import sluice_pkg::*; (
   input  logic       clk_i,
   input  logic       rst_ni,

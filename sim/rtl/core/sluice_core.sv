@@ -155,7 +155,8 @@ module sluice_core import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pkg:
     store = decoded.kind == Store;
     exception = '0;
     intent_o = '0;
-    if (fetch_fault_q) exception = raise(pc_q[1:0] != '0 ? CauseFetchMisaligned : CauseFetchFault, pc_q);
+    if (fetch_fault_q)
+      exception = raise(pc_q[1:0] != '0 ? CauseFetchMisaligned : CauseFetchFault, pc_q);
     else if (illegal) exception = raise(CauseIllegalInstruction, instruction);
     else if (decoded.kind == Ecall) exception = raise(CauseEnvironmentCall, '0);
     else if (decoded.kind == Ebreak) exception = raise(CauseBreakpoint, pc_q);

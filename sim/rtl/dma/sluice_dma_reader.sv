@@ -36,9 +36,10 @@ module sluice_dma_reader import sluice_config_pkg::*, sluice_pkg::*, sluice_dma_
   logic code_landing_q;
 
   assign code_o = valid_i && beat_i.from_code && ready;
-  assign code_address_o = code_word_t'((beat_i.near_address - CodeBase) >> 2) + code_word_t'(code_word_q);
-  assign take_o = valid_i && ready
-               && (!beat_i.from_code || (code_grant_i && code_word_q == span_word_t'(SpanWords - 1)));
+  assign code_address_o =
+      code_word_t'((beat_i.near_address - CodeBase) >> 2) + code_word_t'(code_word_q);
+  assign take_o = beat_i.from_code ? code_grant_i && code_word_q == span_word_t'(SpanWords - 1)
+                                   : valid_i && ready;
 
   always_comb begin
     span = '0;

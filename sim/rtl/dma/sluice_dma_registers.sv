@@ -21,6 +21,7 @@ module sluice_dma_registers import sluice_config_pkg::*, sluice_pkg::*, sluice_d
 );
   // More than the queues and rings can hold between them.
   typedef logic [$clog2(DmaQueueDepth + 2 * DmaBursts + 2 * RingSlots + 1)-1:0] count_t;
+  localparam logic [3:0] Ranks = 4'((2 << DmaRank) - 1);
 
   word_t source_q, destination_q, row_bytes_q, offset, value;
   dimension_t inner_q, outer_q;
@@ -73,7 +74,7 @@ module sluice_dma_registers import sluice_config_pkg::*, sluice_pkg::*, sluice_d
   end
 
   assign grant_o = !tag_stall_o && (rank == '0 || ready_i);
-  assign refused_o = rank != '0 && (access_i.data >= DmaTags || (32'd1 << rank) > (32'd1 << DmaRank));
+  assign refused_o = rank != '0 && (access_i.data >= DmaTags || !Ranks[rank]);
   assign started_o = rank != '0 && ready_i && !refused_o;
   assign push_o = started_o && row_bytes_q != '0 && descriptor_o.inner.count != '0
                && descriptor_o.outer.count != '0;

@@ -1,6 +1,7 @@
 // Schedules spans onto the scratchpad's banks. Each span gets one try on port 1, in order. What it
 // was refused is retried on port 0, oldest first, so a busy bank delays only its own words and the
-// ring keeps moving a span a cycle. Each bank sees its words in order. No output depends on an input.
+// ring keeps moving a span a cycle. Each bank sees its words in order. No output depends on an
+// input.
 module sluice_dma_ring import sluice_pkg::*, sluice_dma_pkg::*; (
   input  logic       clk_i,
   input  logic       rst_ni,

@@ -189,13 +189,15 @@ package sluice_float_pkg;
     logic [30:0] magnitude;
     if (exact.finished) return exact.result;
     if (exact.exponent <= 12'sd0) begin
-      tiny = exact.exponent != '0 || bits[25:2] != '1 || !rounds_up(rounding, exact.sign, bits[2:0]);
+      tiny = exact.exponent != '0 || bits[25:2] != '1
+          || !rounds_up(rounding, exact.sign, bits[2:0]);
       bits = 26'(shift_sticky(64'(bits), 12'sd1 - exact.exponent));
       field = '0;
     end
     // The leading 1 and a carry out of the rounding both add to the exponent field.
     magnitude = {field, 23'd0} + 31'(bits[25:2]) + 31'(rounds_up(rounding, exact.sign, bits[2:0]));
-    if (exact.exponent >= 12'sd255 || magnitude == Infinity) return overflowed(rounding, exact.sign);
+    if (exact.exponent >= 12'sd255 || magnitude == Infinity)
+      return overflowed(rounding, exact.sign);
     return {bits[1:0] == '0 ? 5'd0 : tiny ? Underflow | Inexact : Inexact, exact.sign, magnitude};
   endfunction
 

@@ -56,7 +56,8 @@ module sluice_fpu import sluice_float_pkg::*, sluice_estimate_pkg::*; (
 
   function automatic float_result_t simple(float_t a, float_t b);
     case (control_i.op)
-      FloatToInteger:     return to_integer(a, control_i.is_signed, control_i.half, control_i.rounding);
+      FloatToInteger:
+        return to_integer(a, control_i.is_signed, control_i.half, control_i.rounding);
       FloatMin, FloatMax: return min_max(a, b, control_i.op == FloatMax);
       FloatClass:         return {5'd0, classify(a)};
       FloatSign:          return {5'd0, b[31], a[30:0]};

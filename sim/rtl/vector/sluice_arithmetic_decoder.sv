@@ -17,10 +17,11 @@ module sluice_arithmetic_decoder import sluice_config_pkg::*, sluice_pkg::*, slu
   logic [5:0] funct6;
   logic [4:0] vs1, vs2;
   logic [2:0] funct3;
-  logic unmasked;
+  logic unmasked, is_plain;
 
   assign {funct6, unmasked} = instruction_i.funct7;
   assign {vs2, vs1, funct3} = {instruction_i.rs2, instruction_i.rs1, instruction_i.funct3};
+  assign is_plain = funct3 inside {FormIvv, FormIvx, FormIvi};
 
   always_comb begin
     group_t a, b, c, d;
@@ -56,7 +57,7 @@ module sluice_arithmetic_decoder import sluice_config_pkg::*, sluice_pkg::*, slu
       f.rounding = state_i.frm;
       legal = !state_i.vill;
 
-      if (funct3 inside {FormIvv, FormIvx, FormIvi}) begin
+      if (is_plain) begin
         forms = V | X | I;
         casez (funct6)
           6'b000000: n.op = IntegerAdd;
@@ -134,7 +135,8 @@ module sluice_arithmetic_decoder import sluice_config_pkg::*, sluice_pkg::*, slu
             {n.op, n.subtract, n.scale, n.round} = {IntegerAdd, funct6[1], ScaleOne, 1'b1};
             {a.is_signed, b.is_signed} = {2{funct6[0]}};
           end
-          6'b00111?: {forms, unit, op.slide_up, op.slide_inserts} = {X, UnitSlide, !funct6[0], 1'b1};
+          6'b00111?:  // Slides by one, which insert the scalar.
+            {forms, unit, op.slide_up, op.slide_inserts} = {X, UnitSlide, !funct6[0], 1'b1};
           6'b010000: begin  // vmv.s.x, vmv.x.s; vcpop, vfirst
             if (form == V && vs1[4:1] == 4'b1000) begin
               {unit, op.execute.scan} = {UnitScan, vs1[0] ? ScanFirst : ScanCount};
@@ -175,7 +177,8 @@ module sluice_arithmetic_decoder import sluice_config_pkg::*, sluice_pkg::*, slu
             {a.is_signed, b.is_signed} = {funct6[1], funct6[0]};
           end
           6'b101??1: begin  // vmadd, vnmsub, vmacc, vnmsac
-            {n.op, n.subtract, c.used, op.swap_ac} = {IntegerMultiplyAdd, funct6[1], 1'b1, !funct6[2]};
+            {n.op, n.subtract} = {IntegerMultiplyAdd, funct6[1]};
+            {c.used, op.swap_ac} = {1'b1, !funct6[2]};
           end
           6'b110???: begin  // vwadd[u], vwsub[u], and their .w forms
             {n.op, n.subtract, d.width} = {IntegerAdd, funct6[1], sew + 3'd1};
@@ -205,9 +208,10 @@ module sluice_arithmetic_decoder import sluice_config_pkg::*, sluice_pkg::*, slu
           6'b001000: f.op = FloatSign;
           6'b001001: f.op = FloatSignNegated;
           6'b001010: f.op = FloatSignXor;
-          6'b00111?: {forms, unit, op.slide_up, op.slide_inserts} = {X, UnitSlide, !funct6[0], 1'b1};
+          6'b00111?:  // Slides by one, which insert the scalar.
+            {forms, unit, op.slide_up, op.slide_inserts} = {X, UnitSlide, !funct6[0], 1'b1};
           6'b010000: unit = UnitInteger;  // vfmv.s.f, vfmv.f.s
-          6'b010010: begin  // Conversions; only those between 16-bit integers and floats change width.
+          6'b010010: begin  // Conversions, which change width only for 16-bit integers.
             {forms, b.used, f.is_signed} = {V, 1'b0, vs1[0]};
             f.op = vs1[2:1] == 2'b01 ? FloatFromInteger : FloatToInteger;
             if (vs1[2]) f.rounding = TowardZero;
@@ -253,7 +257,7 @@ module sluice_arithmetic_decoder import sluice_config_pkg::*, sluice_pkg::*, slu
       end
 
       // Moves between element 0 and a scalar register, which ignore LMUL.
-      if (funct6 == 6'b010000 && !(funct3 inside {FormIvv, FormIvx, FormIvi}) && unit != UnitScan) begin
+      if (funct6 == 6'b010000 && !is_plain && unit != UnitScan) begin
         legal &= unmasked && (form == V ? vs1 : vs2) == '0;
         {a.single, d.single, b.used} = 3'b110;
         {a.used, op.to_scalar, d.used, op.swap_ab} = form == V ? 4'b1100 : 4'b0011;

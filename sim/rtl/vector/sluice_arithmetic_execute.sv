@@ -118,8 +118,11 @@ module sluice_arithmetic_execute import sluice_pkg::*, sluice_float_pkg::*, slui
     final_valid_q <= rst_ni && leaves_middle;
   end
 
-  assign scalar_write_o = '{valid: valid_i && to_scalar_i, number: scalar_destination_i,
-                            value: is_scan ? scan_scalar : extend(a_i[31:0], execute_i.width, 1'b1)};
+  assign scalar_write_o = '{
+    valid: valid_i && to_scalar_i,
+    number: scalar_destination_i,
+    value: is_scan ? scan_scalar : extend(a_i[31:0], execute_i.width, 1'b1)
+  };
   assign saturated_o = is_integer && execute_i.integer_control.saturate
                     && (integer_flags & elements_t'(active_i)) != '0;
   assign integer_rows_o = row_set_t'(is_short && writes_i) << placement_i.row;

@@ -1,6 +1,6 @@
 // Steps through an arithmetic instruction a beat a cycle. A beat goes when no older instruction
-// still has to write a row that it reads, or to touch the row that it writes. Its operands are read,
-// permuted and widened in that cycle, and held in this module's registers for the next.
+// still has to write a row that it reads, or to touch the row that it writes. Its operands are
+// read, permuted and widened in that cycle, and held in this module's registers for the next.
 module sluice_arithmetic_issue import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pkg::*,
                                       sluice_vector_pkg::*; (
   input  logic           clk_i,
@@ -70,7 +70,8 @@ module sluice_arithmetic_issue import sluice_config_pkg::*, sluice_pkg::*, sluic
   always_comb begin
     row_set_t reads, written;
     word_t row, remaining;
-    {reads, written, row, remaining, source_bit} = '0;
+    logic straddles, needs_all;
+    {reads, written, row, remaining, source_bit, straddles, needs_all} = '0;
     fire = 1'b0;
     usage_o = '0;
     operand_valid_o = '0;
@@ -85,9 +86,9 @@ module sluice_arithmetic_issue import sluice_config_pkg::*, sluice_pkg::*, sluic
       operand_row_o[PortMask] = row_index_t'(position >> RowLog);
       if (tail_q == '0) begin
         reads = rows_from(op_i.a, 0);
+        straddles = unit == UnitSlide && source_bit[RowLog-1:0] != '0;
         if (unit != UnitGather)
-          reads &= (row_set_t'(1) << row) | (row_set_t'(unit == UnitSlide
-                                                        && source_bit[RowLog-1:0] != '0) << (row + 1));
+          reads &= (row_set_t'(1) << row) | (row_set_t'(straddles) << (row + 1));
         reads |= row_of(op_i.b, position) | row_of(op_i.c, position) | row_of(op_i.mask, position);
       end
       usage_o.writes = rows_from(op_i.d, destination_position);
@@ -104,10 +105,9 @@ module sluice_arithmetic_issue import sluice_config_pkg::*, sluice_pkg::*, sluic
                            op_i.b.stop != '0 || unit == UnitSlide, op_i.a.stop != '0};
 
       remaining = fire ? next_position : position;
+      needs_all = unit == UnitGather || (op_i.slide_up && remaining < word_t'(op_i.offset));
       if (tail_q == '0 && !(fire && last_beat))
-        usage_o.reads = rows_from(op_i.a, unit == UnitGather || op_i.slide_up
-                                              && remaining < word_t'(op_i.offset) ? '0
-                                                                                  : source_of(remaining))
+        usage_o.reads = rows_from(op_i.a, needs_all ? '0 : source_of(remaining))
                       | rows_from(op_i.b, remaining) | rows_from(op_i.c, remaining)
                       | rows_from(op_i.mask, remaining);
     end
@@ -144,7 +144,7 @@ module sluice_arithmetic_issue import sluice_config_pkg::*, sluice_pkg::*, sluic
       if (op_i.masked) active &= mask;
       if (op_i.mask_is_operand) carry = elements_t'(mask);
       b = op_i.b_is_scalar ? splat(op_i.scalar, width)
-                           : widen(operand_i[PortB], position, op_i.b.width, width, op_i.b.is_signed);
+        : widen(operand_i[PortB], position, op_i.b.width, width, op_i.b.is_signed);
 
       if (unit == UnitSlide) begin
         a = row_t'({operand_i[PortB], operand_i[PortA]} >> {source_bit[RowLog-1:3], 3'd0});

@@ -82,7 +82,8 @@ module sluice_memory_decoder import sluice_config_pkg::*, sluice_pkg::*, sluice_
       if (op.contiguous && instruction_i.rs2 == FirstOnly) begin
         room = bytes_to_end(base_i);
         trims_o = legal && room < vl * segment;
-        if (trims_o) vl = room < segment ? 1 : word_t'(reach_t'(reach_t'(room) / reach_t'(segment)));
+        if (trims_o)
+          vl = room < segment ? 1 : word_t'(reach_t'(reach_t'(room) / reach_t'(segment)));
       end
 
       op.serial = serial_i;

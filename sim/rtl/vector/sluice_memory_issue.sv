@@ -1,7 +1,8 @@
 // Steps through a vector load or store a beat a cycle, under the same hazard rule as the arithmetic
 // pipe. A beat becomes up to VectorWords word requests, held in this module's registers until the
 // next beat goes.
-module sluice_memory_issue import sluice_pkg::*, sluice_vector_pkg::*, sluice_vector_access_pkg::*; (
+module sluice_memory_issue import sluice_pkg::*, sluice_vector_pkg::*,
+                                  sluice_vector_access_pkg::*; (
   input  logic                     clk_i,
   input  logic                     rst_ni,
   input  logic                     valid_i,
@@ -54,7 +55,8 @@ module sluice_memory_issue import sluice_pkg::*, sluice_vector_pkg::*, sluice_ve
     usage_o = '0;
     if (valid_i) begin
       for (int field = 0; field < 8; field++)
-        if (field < int'(op_i.fields)) data |= rows_from(op_i.data, position) << field * op_i.field_pitch;
+        if (field < int'(op_i.fields))
+          data |= rows_from(op_i.data, position) << field * op_i.field_pitch;
       usage_o.reads = rows_from(op_i.index, position) | rows_from(op_i.mask, position)
                     | (op_i.store ? data : '0);
       usage_o.writes = op_i.store ? '0 : data;
@@ -101,22 +103,19 @@ module sluice_memory_issue import sluice_pkg::*, sluice_vector_pkg::*, sluice_ve
         automatic elements_t columns = active, stream_bytes = '0;
         automatic logic [4*VectorWords-1:0] bytes = '0;
         automatic logic [32*VectorWords-1:0] words = '0;
-        automatic word_t at = '0;
+        automatic logic [2:0] field = '0, bank = '0;
+        automatic column_t column = '0;
         if (width == 3'd5) for (int i = 0; i < Lanes; i++) columns[4*i+:4] = {4{active[i]}};
-        else if (width == 3'd4) for (int i = 0; i < 2 * Lanes; i++) columns[2*i+:2] = {2{active[i]}};
+        else if (width == 3'd4)
+          for (int i = 0; i < 2 * Lanes; i++) columns[2*i+:2] = {2{active[i]}};
         if (op_i.fields == 4'd1) stream_bytes = columns;
         else
-          for (int field = 0; field < 8; field++)
-            if (field < int'(op_i.fields)) begin
-              automatic row_t source = store_data_i[register_bank(field_row(row, op_i.field_pitch, field))];
-              for (int column = 0; column < RowBytes; column++) begin
-                at = segment_byte(column, field, op_i.fields, width);
-                if (at / RowBytes == word_t'(part_q)) begin
-                  stream_bytes[at%RowBytes] = columns[column];
-                  data[8*(at%RowBytes)+:8]  = source[8*column+:8];
-                end
-              end
-            end
+          for (int i = 0; i < RowBytes; i++) begin
+            {field, column} = field_and_column({part_q, column_t'(i)}, op_i.fields, width);
+            bank = 3'(register_bank(field_row(row, op_i.field_pitch, int'(field))));
+            stream_bytes[i] = columns[column];
+            data[8*i+:8] = store_data_i[bank][8*column+:8];
+          end
         address += word_t'(part_q) * RowBytes;
         bytes = (4 * VectorWords)'(stream_bytes) << address[1:0];
         if (op_i.store) words = (32 * VectorWords)'(data) << {address[1:0], 3'd0};

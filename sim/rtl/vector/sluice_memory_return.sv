@@ -50,11 +50,12 @@ module sluice_memory_return import sluice_config_pkg::*, sluice_pkg::*, sluice_v
     row_t data, field_data;
     elements_t bytes, field_bytes;
     row_index_t row;
-    word_t at;
+    logic [2:0] part;
+    column_t at;
     words = '0;
     data = '0;
     field_data = '0;
-    {bytes, field_bytes, row, at} = '0;
+    {bytes, field_bytes, row, part, at} = '0;
     valid_o = '0;
     for (int bank = 0; bank < RegisterBanks; bank++) begin
       row_o[bank]   = '0;
@@ -62,7 +63,8 @@ module sluice_memory_return import sluice_config_pkg::*, sluice_pkg::*, sluice_v
       data_o[bank]  = '0;
     end
     if (valid_q) begin
-      for (int i = 0; i < VectorWords; i++) words[32*i+:32] = far_q ? far_data_i : bank_data_i[bank_q[i]];
+      for (int i = 0; i < VectorWords; i++)
+        words[32*i+:32] = far_q ? far_data_i : bank_data_i[bank_q[i]];
       if (beat_q.contiguous) begin
         data  = row_t'(words >> {offset_q[0], 3'd0});
         bytes = bytes_q[32'(offset_q[0])+:RowBytes];
@@ -81,9 +83,9 @@ module sluice_memory_return import sluice_config_pkg::*, sluice_pkg::*, sluice_v
           field_bytes = bytes;
           if (beat_q.contiguous && beat_q.fields != 4'd1)
             for (int column = 0; column < RowBytes; column++) begin
-              at = segment_byte(column, field, beat_q.fields, beat_q.width);
-              field_data[8*column+:8] = data[8*(at%RowBytes)+:8];
-              field_bytes[column] = at / RowBytes == word_t'(beat_q.part) && bytes[at%RowBytes];
+              {part, at} = image_byte(column_t'(column), 3'(field), beat_q.fields, beat_q.width);
+              field_data[8*column+:8] = data[8*at+:8];
+              field_bytes[column] = part == beat_q.part && bytes[at];
             end
           row = field_row(beat_q.row, beat_q.field_pitch, field);
           valid_o[register_bank(row)] = 1'b1;

@@ -112,7 +112,8 @@ module sluice_vector import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pk
 
   row_write_t integer_write, float_write;
   logic [RegisterBanks-1:0] load_valid, store_valid;
-  row_index_t load_row[RegisterBanks], store_row[RegisterBanks], operand_row[4], index_row, mask_row;
+  row_index_t load_row[RegisterBanks], store_row[RegisterBanks], operand_row[4];
+  row_index_t index_row, mask_row;
   elements_t load_bytes[RegisterBanks];
   row_t load_data[RegisterBanks], store_data[RegisterBanks], operand[4], index, mask;
   logic [3:0] operand_valid;

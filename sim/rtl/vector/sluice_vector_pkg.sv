@@ -242,9 +242,10 @@ package sluice_vector_pkg;
   function automatic operand_t operand_of(group_t group, word_t elements);
     operand_t operand = '{is_signed: group.is_signed, width: group.width, default: '0};
     word_t bits = group.single ? word_t'(elements != '0) : elements << group.width;
+    word_t rows = (bits + DatapathBits - 1) >> RowLog;
     if (group.used) begin
       operand.first = row_index_t'(int'(group.number) * RegisterRows);
-      operand.stop  = $bits(operand.stop)'(word_t'(operand.first) + ((bits + DatapathBits - 1) >> RowLog));
+      operand.stop  = $bits(operand.stop)'(word_t'(operand.first) + rows);
     end
     return operand;
   endfunction
@@ -260,10 +261,12 @@ package sluice_vector_pkg;
     if (offset_at(from, position) != '0) row >>= offset_at(from, position);
     if (from == '0 || from >= to) return row;
     if (to == 3'd4)
-      for (int i = 0; i < 2 * Lanes; i++) wide[16*i+:16] = {{8{is_signed & row[8*i+7]}}, row[8*i+:8]};
+      for (int i = 0; i < 2 * Lanes; i++)
+        wide[16*i+:16] = {{8{is_signed & row[8*i+7]}}, row[8*i+:8]};
     else
       for (int i = 0; i < Lanes; i++)
-        wide[32*i+:32] = extend(from == 3'd3 ? 32'(row[8*i+:8]) : 32'(row[16*i+:16]), from, is_signed);
+        wide[32*i+:32] =
+            extend(from == 3'd3 ? 32'(row[8*i+:8]) : 32'(row[16*i+:16]), from, is_signed);
     return wide;
   endfunction
 
@@ -293,12 +296,5 @@ package sluice_vector_pkg;
 
   function automatic int register_bank(row_index_t row);
     return int'(row) / RegisterRows % RegisterBanks;
-  endfunction
-
-  // Where byte `column` of a field's row lies in the memory image of a row's worth of segments.
-  function automatic word_t segment_byte(word_t column, word_t field, logic [3:0] fields,
-                                         width_t width);
-    logic [1:0] size = 2'(width - 3'd3);
-    return (((column >> size) * word_t'(fields) + field) << size) | (column & ((32'd1 << size) - 1));
   endfunction
 endpackage

@@ -16,7 +16,8 @@ module sluice_vector_placer import sluice_vector_pkg::*; (
     if (valid_i) begin
       data = placement_i.gives_flags ? row_t'(flags_i)
                                      : narrow(result_i, placement_i.from_width, placement_i.width);
-      enable = placement_i.width == '0 ? active_i : spread(elements_t'(active_i), placement_i.width);
+      enable = placement_i.width == '0 ? active_i
+                                       : spread(elements_t'(active_i), placement_i.width);
       if (placement_i.offset != '0) begin
         data <<= placement_i.offset;
         enable <<= placement_i.offset;

@@ -32,7 +32,8 @@ module sluice_vector_reducer import sluice_pkg::*, sluice_float_pkg::*, sluice_v
 
   function automatic float_result_t combine_floats(word_t a, word_t b);
     rounding_t rounding = execute_i.float_control.rounding;
-    if (execute_i.float_control.op == FloatAdd) return round(add(align(a, One, b), rounding), rounding);
+    if (execute_i.float_control.op == FloatAdd)
+      return round(add(align(a, One, b), rounding), rounding);
     return min_max(a, b, execute_i.float_control.op == FloatMax);
   endfunction
 
@@ -42,8 +43,8 @@ module sluice_vector_reducer import sluice_pkg::*, sluice_float_pkg::*, sluice_v
       automatic row_t sums = first_i ? row_t'(seed_i) : sums_q;
       automatic elements_t filled = first_i ? elements_t'(1) : filled_q;
       automatic row_t row = fold_i == '0 ? row_i : sums_q >> (word_t'(fold_i) << execute_i.width);
-      automatic elements_t active = fold_i == '0 ? active_i
-                                                 : (filled_q >> fold_i) & low_elements(int'(fold_i));
+      automatic elements_t active =
+          fold_i == '0 ? active_i : (filled_q >> fold_i) & low_elements(int'(fold_i));
       automatic elements_t both = active & filled;
       automatic row_t combined = row;
       automatic row_t changed = spread(active, execute_i.width);
@@ -61,7 +62,8 @@ module sluice_vector_reducer import sluice_pkg::*, sluice_float_pkg::*, sluice_v
           if (both[i]) combined[32*i+:32] = combine(3'd5, sums[32*i+:32], row[32*i+:32]);
       end else if (execute_i.width == 3'd4) begin
         for (int i = 0; i < 2 * Lanes; i++)
-          if (both[i]) combined[16*i+:16] = 16'(combine(3'd4, 32'(sums[16*i+:16]), 32'(row[16*i+:16])));
+          if (both[i])
+            combined[16*i+:16] = 16'(combine(3'd4, 32'(sums[16*i+:16]), 32'(row[16*i+:16])));
       end else begin
         for (int i = 0; i < RowBytes; i++)
           if (both[i]) combined[8*i+:8] = 8'(combine(3'd3, 32'(sums[8*i+:8]), 32'(row[8*i+:8])));

@@ -1,6 +1,7 @@
 // The vector registers, as rows. Reads are combinational. The arithmetic pipe's operand ports also
-// see what the integer unit and a load write in the same cycle; the other ports see it a cycle later.
-// The memory pipe has one read and one write port on each bank. No row is written twice in a cycle.
+// see what the integer unit and a load write in the same cycle; the other ports see it a cycle
+// later. The memory pipe has one read and one write port on each bank. No row is written twice in a
+// cycle.
 module sluice_vector_registers import sluice_pkg::*, sluice_vector_pkg::*; (
   input  logic                     clk_i,
   // Ports 0 and 1 are the integer and float units; load port i is port 2 + i.
