@@ -19,4 +19,4 @@ add_subdirectory(verify)
 add_subdirectory(emit)
 add_subdirectory(narrow)
 
-sluice_library(SluiceCompiler SOURCES Compiler.cpp LINK SluiceEmit SluicePipeline)
+sluice_library(SluiceCompiler SOURCES Compiler.cpp LINK SluiceEmit SluicePipeline SluiceSource)

@@ -2,6 +2,7 @@
 
 #include "lowering/Pipeline.h"
 #include "lowering/emit/Translate.h"
+#include "lowering/import/Source.h"
 #include "target/CHeader.h"
 #include "target/CodeGen.h"
 #include "target/Link.h"
@@ -33,7 +34,7 @@ struct Build {
 FailureOr<Build> buildProgram(ModuleOp scheduled, const CompileOptions &options) {
   llvm::LLVMContext context;
   FailureOr<emit::Translation> ir =
-      emit::translate(scheduled, options.target, emit::Packaging::Program, context);
+      emit::translate(scheduled, options, emit::Packaging::Program, context);
   if (failed(ir))
     return failure();
   MachineCode code = generateCode(*ir->module, options.target, CodeFormat::Object);
@@ -68,14 +69,15 @@ LogicalResult checkFit(const Build &build, const CompileOptions &options) {
 }
 
 /// The outputs that are not the linked program come from a translation of their own.
-LogicalResult emitUnlinked(ModuleOp scheduled, const Build &build, const Target &target,
+LogicalResult emitUnlinked(ModuleOp scheduled, const Build &build, const CompileOptions &options,
                            EmitKind kind, Compilation &result) {
+  const Target &target = options.target;
   bool isObject = kind == EmitKind::Object;
   if (llvm::Error error = isObject ? checkCName(build.signature.name) : llvm::Error::success())
     return emitError(build.location, llvm::toString(std::move(error)));
   llvm::LLVMContext context;
   FailureOr<emit::Translation> ir = emit::translate(
-      scheduled, target, isObject ? emit::Packaging::Object : emit::Packaging::Program, context);
+      scheduled, options, isObject ? emit::Packaging::Object : emit::Packaging::Program, context);
   if (failed(ir))
     return failure();
   if (kind == EmitKind::Llvm) {
@@ -112,9 +114,30 @@ FailureOr<Compilation> package(ModuleOp scheduled, Build build, const CompileOpt
     result.bytes = toHex(build.program.elf);
   else if (kind == EmitKind::Mlir)
     llvm::raw_string_ostream(result.bytes) << scheduled << "\n";
-  else if (failed(emitUnlinked(scheduled, build, target, kind, result)))
+  else if (failed(emitUnlinked(scheduled, build, options, kind, result)))
     return failure();
   return result;
+}
+
+/// Makes each pair of in-place arguments one array, so that every stage sees their dependences.
+LogicalResult mergeInPlace(ModuleOp module, const CompileOptions &options) {
+  DenseSet<unsigned> merged;
+  for (auto [first, second] : options.inPlace) {
+    func::FuncOp entry = findEntry(module, options.entry);
+    if (!entry)
+      return failure();
+    ArrayRef<Type> types = entry.getArgumentTypes();
+    if (first >= second || second >= types.size() || types[first] != types[second] ||
+        !isa<MemRefType>(types[first]) || !merged.insert(first).second ||
+        !merged.insert(second).second)
+      return emitError(entry.getLoc())
+             << "arguments " << first << " and " << second
+             << " cannot be one array: --in-place takes "
+             << "two memrefs of one type, the earlier first, and each argument at most once";
+
+    entry.getArgument(second).replaceAllUsesWith(entry.getArgument(first));
+  }
+  return success();
 }
 
 LogicalResult runStages(ModuleOp module, const CompileOptions &options) {
@@ -161,7 +184,7 @@ FailureOr<Compilation> compile(ModuleOp source, const CompileOptions &given, Emi
     OwningOpRef<ModuleOp> scheduled = source.clone();
     std::vector<Diagnostic> diagnostics;
     FailureOr<Build> build = holdingDiagnostics(context, diagnostics, [&]() -> FailureOr<Build> {
-      if (failed(runStages(*scheduled, options)))
+      if (failed(mergeInPlace(*scheduled, options)) || failed(runStages(*scheduled, options)))
         return failure();
       return buildProgram(*scheduled, options);
     });

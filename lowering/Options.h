@@ -4,6 +4,7 @@
 #include "target/Target.h"
 
 #include <string>
+#include <vector>
 
 namespace sluice {
 
@@ -14,6 +15,8 @@ struct CompileOptions {
   std::string entry; ///< Empty where the file has one public function.
   FloatMode floatMode = FloatMode::Contract;
   uint32_t scratchpadLimit = 0; ///< Zero means the whole scratchpad.
+  /// Pairs of argument positions, the earlier first, that the caller gives one array.
+  std::vector<std::pair<unsigned, unsigned>> inPlace;
 
   // The driver tightens these two and plans again when the generated code needs more.
   uint32_t reservedBytes = 512;  ///< Of the scratchpad, for the stack and the launch block.

@@ -33,10 +33,14 @@ void appendParameter(SmallVectorImpl<std::string> &list, const Parameter &parame
                      size_t position) {
   std::string name = "arg" + std::to_string(position);
   if (!parameter.isArray)
-    return list.push_back(typeName(parameter.type, false) + " " + name);
+    return list.push_back(
+        typeName(parameter.type, false) + " " + name +
+        (parameter.limit ? formatv(" /* from -{0} to {0} */", *parameter.limit).str() : ""));
   std::string shape;
   for (int64_t size : parameter.sizes)
     shape += size == Parameter::dynamic ? "[?]" : "[" + std::to_string(size) + "]";
+  if (parameter.sameAs)
+    shape = "the same as arg" + std::to_string(*parameter.sameAs);
   list.push_back(formatv("{0}{1} *{2} /* {3} */", parameter.isWritten ? "" : "const ",
                          typeName(parameter.type, true), name,
                          shape.empty() ? "one element" : shape));
@@ -66,10 +70,22 @@ void writeStatusCodes(raw_ostream &out) {
   for (auto [name, failure] : {std::pair("WORKSPACE_FULL", KernelFailure::WorkspaceFull),
                                {"ASSERTION_FAILED", KernelFailure::AssertionFailed},
                                {"ARRAYS_OVERLAP", KernelFailure::ArraysOverlap},
-                               {"BUFFERS_FULL", KernelFailure::BuffersFull}}) {
+                               {"BUFFERS_FULL", KernelFailure::BuffersFull},
+                               {"ARGUMENT_TOO_LARGE", KernelFailure::ArgumentTooLarge},
+                               {"ARRAYS_DIFFER", KernelFailure::ArraysDiffer}}) {
     auto code = static_cast<uint32_t>(failure);
     out << formatv("#define SLUICE_{0} {1} /* {2} */\n", name, code, describeFailure(code));
   }
+  out << "#endif\n\n";
+}
+
+void writeMemoryMap(raw_ostream &out, const Target &target) {
+  out << "#ifndef SLUICE_CODE_BASE\n";
+  for (auto [name, region] : {std::pair<const char *, MemoryRegion>("CODE", target.code),
+                              {"SCRATCHPAD", target.scratchpad},
+                              {"DRAM", target.dram}})
+    out << formatv("#define SLUICE_{0}_BASE {1:x}\n#define SLUICE_{0}_BYTES {2}\n", name,
+                   region.base, region.bytes);
   out << "#endif\n\n";
 }
 
@@ -104,7 +120,7 @@ std::string writeCHeader(const Signature &signature, const KernelNeeds &needs,
   std::string text, prefix = "#define " + StringRef(signature.name).upper();
   raw_string_ostream out(text);
   out << "/* The kernel `" << signature.name << "`. Written by Sluice. */\n"
-      << "#pragma once\n\n#include <stdint.h>\n\n"
+      << "#pragma once\n\n"
       << prefix << "_ISA \"" << target.core.isa << "\"\n"
       << prefix << "_ABI \"" << abiOf(target) << "\"\n"
       << prefix << "_VECTOR_REGISTER_BITS " << target.vector.registerBits << " /* exactly */\n"
@@ -115,8 +131,11 @@ std::string writeCHeader(const Signature &signature, const KernelNeeds &needs,
       << prefix << "_WORKSPACE_BYTES " << needs.workspaceBytes << " /* of DRAM, at "
       << symbols::workspace
       << (needs.growsWorkspace ? ", plus the temporaries of dynamic size" : "") << " */\n\n";
+  writeMemoryMap(out, target);
   writeStatusCodes(out);
-  out << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n";
+  out << "/* A linker script can include this file and use the numbers above. */\n"
+      << "#ifndef __ASSEMBLER__\n#include <stdint.h>\n\n#ifdef __cplusplus\nextern \"C\" "
+         "{\n#endif\n\n";
   if (target.dma.binding == Target::Dma::Binding::Call)
     writeDmaFunctions(out, target);
 
@@ -126,7 +145,7 @@ std::string writeCHeader(const Signature &signature, const KernelNeeds &needs,
       << "/* The same kernel with nothing checked and no error reported. */\n"
       << (returnsOne ? typeName(signature.results[0], false) : "void") << " " << signature.name
       << symbols::uncheckedSuffix << parameterList(signature, !returnsOne) << ";\n\n"
-      << "#ifdef __cplusplus\n}\n#endif\n";
+      << "#ifdef __cplusplus\n}\n#endif\n#endif\n";
   return text;
 }
 

@@ -26,6 +26,10 @@ std::string describeFailure(uint32_t code) {
     return "two array arguments overlap";
   case KernelFailure::BuffersFull:
     return "the kernel's buffers do not fit in the scratchpad area that was set aside";
+  case KernelFailure::ArgumentTooLarge:
+    return "an integer argument is past its limit";
+  case KernelFailure::ArraysDiffer:
+    return "the kernel works in place, and was given two different arrays";
   }
   return "failure code " + std::to_string(code);
 }

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <optional>
 #include <vector>
 
 namespace sluice {
@@ -14,11 +15,12 @@ struct ScalarType {
   enum class Kind { Integer, Index, Float, BrainFloat };
   Kind kind = Kind::Integer;
   unsigned bits = 32; ///< 64 for `index`.
+  bool isUnsigned = false;
 
   /// In memory and in the launch block.
   uint32_t bytes() const;
   /// Integers of C's own widths appear there as signed types, and the rest as their bits.
-  bool isSignedInC() const { return kind <= Kind::Index && bits == 8 * bytes(); }
+  bool isSignedInC() const { return kind <= Kind::Index && !isUnsigned && bits == 8 * bytes(); }
 };
 
 struct Parameter {
@@ -32,6 +34,10 @@ struct Parameter {
   std::vector<int64_t> strides;
   int64_t offset = 0;
   bool isWritten = false;
+  /// The largest magnitude of an integer that loop bounds or subscripts are computed from.
+  std::optional<int64_t> limit;
+  /// The earlier parameter that must be given the very same array.
+  std::optional<unsigned> sameAs;
 
   /// How many 32-bit words follow an array's pointer: the dynamic sizes, offset and strides.
   unsigned dynamicWords() const;
@@ -59,6 +65,8 @@ enum class KernelFailure : uint32_t {
   AssertionFailed,
   ArraysOverlap,
   BuffersFull,
+  ArgumentTooLarge,
+  ArraysDiffer,
 };
 
 /// The memory that a kernel needs besides its arguments, code and globals.

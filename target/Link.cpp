@@ -36,7 +36,7 @@ std::string linkerScript(const LinkRequest &request, const Target &target) {
   std::string script;
   raw_string_ostream out(script);
   out << "ENTRY(_start)\nSECTIONS {\n"
-      << formatv(".dram {0} : {{ *(.rodata{1} .data{1}) }\n", target.dram.base,
+      << formatv(". = {0};\n.dram : {{ *(.rodata{1} .data{1}) }\n", target.dram.base,
                  symbols::dramSection)
       << formatv(".dram.bss : {{ *(.bss{0}) }\n", symbols::dramSection)
       << formatv("{0} = ABSOLUTE(ALIGN(64));\n{1} = {0} + {2};\n", symbols::workspace,

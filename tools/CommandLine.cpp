@@ -84,6 +84,11 @@ std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv) {
       ->type_name("FILE");
   addChoice(compile, "--emit", line.emit, "What to write",
             {"elf", "obj", "asm", "llvm", "mlir", "hex"});
+  compile
+      .add_option("--in-place", line.inPlace, "Two array arguments that the caller gives one array")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("I,J");
 
   CLI::App &run = addCommand(app, line, "run", "Compile a kernel and run it on the device");
   addCompileOptions(run, line, "A .npy file for each array and a number for each scalar");

@@ -28,6 +28,7 @@ struct CommandLine {
 
   std::string output;
   std::string emit = "elf";
+  std::vector<std::pair<unsigned, unsigned>> inPlace;
   std::string outputDirectory;
   uint64_t seed = 1;
   std::string program;

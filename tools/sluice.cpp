@@ -72,6 +72,7 @@ public:
 private:
   Error describeJob() {
     CompileOptions &compile = job.compile;
+    compile.inPlace = line.inPlace;
     if (Error error = loadTarget(line.target).moveInto(compile.target))
       return error;
     job.path = line.input;

@@ -39,6 +39,19 @@ void emitBuffer(Emitter &e, BufferOp buffer) {
   e.bind(buffer, array);
 }
 
+void emitAllocation(Emitter &e, Operation *op) {
+  if (!isVariable(op))
+    return e.workspace->allocate(e, op);
+  Value memref = op->getResult(0);
+  Type element = cast<MemRefType>(memref.getType()).getElementType();
+  e.bind(memref, Array{.cell = e.newVariable(storageType(e, element))});
+}
+
+llvm::Value *pointerTo(Emitter &e, Value memref, ArrayRef<IndexForm> subscripts) {
+  Array array = e.array(memref);
+  return array.cell ? array.cell : e.indices.pointer(e.addressOf(array, subscripts));
+}
+
 void emitSlot(Emitter &e, SlotOp slot) {
   Array array = e.array(slot.getBuffer());
   array.address = array.address + e.indices.multiply(e.form(slot.getIndex()), array.strides[0]) *
@@ -70,7 +83,7 @@ void emitGetGlobal(Emitter &e, memref::GetGlobalOp get) {
 void emitLoad(Emitter &e, Value element, Value memref, ArrayRef<IndexForm> subscripts) {
   if (refusesTags(e, element.getDefiningOp(), memref))
     return;
-  llvm::Value *pointer = e.indices.pointer(e.addressOf(e.array(memref), subscripts));
+  llvm::Value *pointer = pointerTo(e, memref, subscripts);
   llvm::Value *stored = e.ir.CreateLoad(storageType(e, element.getType()), pointer);
   e.bind(element, e.ir.CreateTrunc(stored, e.convert(element.getType())));
 }
@@ -81,7 +94,7 @@ void emitStore(Emitter &e, Operation *op, Value element, Value memref,
     return;
   llvm::Value *stored = e.ir.CreateIntCast(e.value(element), storageType(e, element.getType()),
                                            element.getType().isIndex());
-  e.ir.CreateStore(stored, e.indices.pointer(e.addressOf(e.array(memref), subscripts)));
+  e.ir.CreateStore(stored, pointerTo(e, memref, subscripts));
 }
 
 bool emitMemoryOp(Emitter &e, Operation *op) {
@@ -99,7 +112,7 @@ bool emitMemoryOp(Emitter &e, Operation *op) {
       .Case([&](memref::GetGlobalOp get) { emitGetGlobal(e, get); })
       .Case<memref::CastOp, memref::AssumeAlignmentOp>(
           [&](auto) { e.bind(op->getResult(0), e.array(op->getOperand(0))); })
-      .Case<memref::AllocOp, memref::AllocaOp>([&](auto) { e.workspace->allocate(e, op); })
+      .Case<memref::AllocOp, memref::AllocaOp>([&](auto) { emitAllocation(e, op); })
       .Case([](memref::DeallocOp) {})
       .Default([&](Operation *) { isKnown = false; });
   return isKnown;

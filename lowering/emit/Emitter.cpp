@@ -178,6 +178,14 @@ bool Emitter::emitOps(Block &block) {
   return !refused;
 }
 
+llvm::AllocaInst *Emitter::newVariable(llvm::Type *type) {
+  llvm::BasicBlock &entry = ir.GetInsertBlock()->getParent()->getEntryBlock();
+  llvm::IRBuilder<> atEntry(&entry, entry.begin());
+  llvm::AllocaInst *variable = atEntry.CreateAlloca(type);
+  atEntry.CreateStore(llvm::Constant::getNullValue(type), variable);
+  return variable;
+}
+
 llvm::BasicBlock *Emitter::newBlock(const Twine &name) {
   return llvm::BasicBlock::Create(ir.getContext(), name, ir.GetInsertBlock()->getParent());
 }

@@ -21,6 +21,7 @@ struct Array {
   llvm::SmallVector<IndexForm, 4> sizes;
   llvm::SmallVector<IndexForm, 4> strides; ///< In elements.
   int64_t elementBytes = 1;                ///< 1 in tag memory.
+  llvm::AllocaInst *cell = nullptr;        ///< Set for a variable, which has no address.
 };
 
 using Values = llvm::SmallVector<llvm::Value *, 4>;
@@ -59,6 +60,8 @@ public:
   mlir::InFlightDiagnostic refuse(mlir::Operation *op);
   bool hasRefused() const { return refused; }
 
+  /// Starts as zero, and ends up in a register.
+  llvm::AllocaInst *newVariable(llvm::Type *type);
   llvm::BasicBlock *newBlock(const llvm::Twine &name);
   /// Goes on in `block`, and lays it out after the code so far.
   void continueIn(llvm::BasicBlock *block);

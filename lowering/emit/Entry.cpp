@@ -55,8 +55,7 @@ struct Extent {
   bool isWritten;
 };
 
-/// Consumes the array's pointer and dynamic words.
-Extent extentOf(IRBuilder<> &ir, const Parameter &array, ArrayRef<Value *> &arguments) {
+Extent extentOf(IRBuilder<> &ir, const Parameter &array, ArrayRef<Value *> arguments) {
   auto known = [&](int64_t entry) {
     return entry == Parameter::dynamic ? arguments.consume_front() : ir.getInt32(entry);
   };
@@ -80,15 +79,25 @@ Extent extentOf(IRBuilder<> &ir, const Parameter &array, ArrayRef<Value *> &argu
   return {address(lowest), address(ir.CreateAdd(highest, elements)), isFilled, array.isWritten};
 }
 
-Value *anyOverlap(IRBuilder<> &ir, const Signature &signature, ArrayRef<Value *> arguments) {
+/// For each parameter, its scalar, or its pointer and dynamic words.
+using Groups = SmallVector<ArrayRef<Value *>>;
+
+Groups groupsOf(const Signature &signature, ArrayRef<Value *> arguments) {
+  Groups groups;
+  for (const Parameter &parameter : signature.parameters) {
+    groups.push_back(arguments.take_front(1 + parameter.dynamicWords()));
+    arguments = arguments.drop_front(groups.back().size());
+  }
+  return groups;
+}
+
+Value *anyOverlap(IRBuilder<> &ir, const Signature &signature, const Groups &groups) {
   SmallVector<Extent> extents;
   Value *any = ir.getFalse();
-  for (const Parameter &parameter : signature.parameters) {
-    if (!parameter.isArray) {
-      arguments.consume_front();
+  for (auto [parameter, words] : zip(signature.parameters, groups)) {
+    if (!parameter.isArray || parameter.sameAs)
       continue;
-    }
-    Extent next = extentOf(ir, parameter, arguments);
+    Extent next = extentOf(ir, parameter, words);
     for (const Extent &earlier : extents)
       if (next.isWritten || earlier.isWritten)
         any = ir.CreateOr(ir.CreateAnd({ir.CreateICmpULT(next.begin, earlier.end),
@@ -98,6 +107,38 @@ Value *anyOverlap(IRBuilder<> &ir, const Signature &signature, ArrayRef<Value *>
     extents.push_back(next);
   }
   return any;
+}
+
+/// Ends the function with a status.
+using Finish = function_ref<void(Value *status)>;
+
+void refuseIf(IRBuilder<> &ir, Value *condition, KernelFailure failure, Finish finish) {
+  Function *function = ir.GetInsertBlock()->getParent();
+  BasicBlock *refuse = BasicBlock::Create(ir.getContext(), "refuse", function);
+  BasicBlock *next = BasicBlock::Create(ir.getContext(), "next", function);
+  ir.CreateCondBr(condition, refuse, next);
+  ir.SetInsertPoint(refuse);
+  finish(ir.getInt32(static_cast<uint32_t>(failure)));
+  ir.SetInsertPoint(next);
+}
+
+/// Refuses the arguments that break what the compiler has assumed of them.
+void checkAssumptions(IRBuilder<> &ir, const Signature &signature, const Groups &groups,
+                      Finish finish) {
+  for (auto [parameter, words] : zip(signature.parameters, groups)) {
+    if (parameter.limit) {
+      Value *number = words.front();
+      if (number->getType()->getIntegerBitWidth() < 32)
+        continue;
+      Value *shifted = ir.CreateAdd(number, ConstantInt::get(number->getType(), *parameter.limit));
+      refuseIf(ir,
+               ir.CreateICmpUGT(shifted, ConstantInt::get(number->getType(), 2 * *parameter.limit)),
+               KernelFailure::ArgumentTooLarge, finish);
+    }
+    if (parameter.sameAs)
+      for (auto [mine, theirs] : zip(words, groups[*parameter.sameAs]))
+        refuseIf(ir, ir.CreateICmpNE(mine, theirs), KernelFailure::ArraysDiffer, finish);
+  }
 }
 
 } // namespace
@@ -125,10 +166,9 @@ Function *declareKernel(Module &module, const Signature &signature, const Twine 
 }
 
 void storeResult(IRBuilder<> &ir, Value *value, Value *pointer) {
-  if (auto *integer = dyn_cast<IntegerType>(value->getType())) {
-    ScalarType scalar{.bits = integer->getBitWidth()};
-    value = ir.CreateIntCast(value, ir.getIntNTy(8 * scalar.bytes()), scalar.isSignedInC());
-  }
+  if (auto *integer = dyn_cast<IntegerType>(value->getType()))
+    value =
+        ir.CreateZExt(value, ir.getIntNTy(8 * ScalarType{.bits = integer->getBitWidth()}.bytes()));
   ir.CreateStore(value, pointer);
 }
 
@@ -151,13 +191,15 @@ void defineLaunch(Function &kernel, const Signature &signature, const Target &ta
           ir.CreateTrunc(ir.CreateLoad(stored, at(offset + wordBytes * word)), type));
     }
   append_range(arguments, map_range(layout.results, at));
-  Value *status = callKernel(ir, kernel, arguments);
-  ir.CreateStore(ir.CreateOr(ir.CreateShl(status, 1), 1), at(0), true);
-  BasicBlock *halt =
-      BasicBlock::Create(module.getContext(), "halt", ir.GetInsertBlock()->getParent());
-  ir.CreateBr(halt);
-  ir.SetInsertPoint(halt);
-  ir.CreateBr(halt);
+  auto finish = [&](Value *status) {
+    ir.CreateStore(ir.CreateOr(ir.CreateShl(status, 1), 1), at(0), true);
+    BasicBlock *halt =
+        BasicBlock::Create(ir.getContext(), "halt", ir.GetInsertBlock()->getParent());
+    ir.CreateBr(halt);
+    IRBuilder<>(halt).CreateBr(halt);
+  };
+  checkAssumptions(ir, signature, groupsOf(signature, arguments), finish);
+  finish(callKernel(ir, kernel, arguments));
 
   // 0x2200 turns on the float and vector units in mstatus. The stack lies under the buffers.
   module.setModuleInlineAsm(
@@ -175,26 +217,21 @@ void defineCheckedEntry(Function &kernel, const Signature &signature, const Kern
   Function *entry = startFunction(ir, module, signature.name, ir.getInt32Ty(),
                                   parameterTypes(context, signature, signature.results.size()));
   SmallVector<Value *> arguments(make_pointer_range(entry->args()));
-  auto refuseIf = [&](Value *condition, KernelFailure failure) {
-    BasicBlock *refuse = BasicBlock::Create(context, "refuse", entry);
-    BasicBlock *next = BasicBlock::Create(context, "next", entry);
-    ir.CreateCondBr(condition, refuse, next);
-    IRBuilder<>(refuse).CreateRet(ir.getInt32(static_cast<uint32_t>(failure)));
-    ir.SetInsertPoint(next);
-  };
+  auto finish = [&](Value *status) { ir.CreateRet(status); };
   auto requireArea = [&](StringRef begin, StringRef end, uint32_t bytes, KernelFailure failure) {
     if (!bytes)
       return;
     Value *first = addressOfSymbol(module, begin);
-    refuseIf(
-        ir.CreateICmpULT(ir.CreateSub(addressOfSymbol(module, end), first), ir.getInt32(bytes)),
-        failure);
+    Value *room = ir.CreateSub(addressOfSymbol(module, end), first);
+    refuseIf(ir, ir.CreateICmpULT(room, ir.getInt32(bytes)), failure, finish);
   };
-  refuseIf(anyOverlap(ir, signature, arguments), KernelFailure::ArraysOverlap);
+  Groups groups = groupsOf(signature, arguments);
+  checkAssumptions(ir, signature, groups, finish);
+  refuseIf(ir, anyOverlap(ir, signature, groups), KernelFailure::ArraysOverlap, finish);
   requireArea(symbols::buffers, symbols::buffersEnd, needs.bufferBytes, KernelFailure::BuffersFull);
   requireArea(symbols::workspace, symbols::workspaceEnd, needs.workspaceBytes,
               KernelFailure::WorkspaceFull);
-  ir.CreateRet(callKernel(ir, kernel, arguments));
+  finish(callKernel(ir, kernel, arguments));
 }
 
 } // namespace sluice::emit

@@ -6,6 +6,7 @@
 #include "lowering/emit/Entry.h"
 #include "lowering/emit/Structure.h"
 #include "lowering/emit/Workspace.h"
+#include "lowering/import/Source.h"
 #include "target/CodeGen.h"
 #include "target/Symbols.h"
 
@@ -41,7 +42,8 @@ bool mayBeWritten(Value memref) {
   });
 }
 
-FailureOr<Signature> describe(Emitter &e, FunctionOpInterface kernel) {
+FailureOr<Signature> describe(Emitter &e, FunctionOpInterface kernel,
+                              const CompileOptions &options) {
   auto isScalar = [&](Type type) {
     return type.isIntOrIndexOrFloat() && e.convert(type) && describe(type).bits <= 64;
   };
@@ -54,6 +56,10 @@ FailureOr<Signature> describe(Emitter &e, FunctionOpInterface kernel) {
       return emitError(argument.getLoc())
              << "a kernel cannot take an argument of type " << argument.getType();
     Parameter &parameter = signature.parameters.emplace_back(Parameter{describe(element)});
+    unsigned position = argument.getArgNumber();
+    parameter.type.isUnsigned = kernel.getArgAttr(position, unsignedAttrName) != nullptr;
+    if (auto limit = kernel.getArgAttrOfType<IntegerAttr>(position, argumentLimitAttrName))
+      parameter.limit = limit.getInt();
     if (!memref)
       continue;
     parameter.isArray = true;
@@ -65,10 +71,16 @@ FailureOr<Signature> describe(Emitter &e, FunctionOpInterface kernel) {
       parameter.offset = offset;
     }
   }
-  for (Type result : kernel.getResultTypes()) {
+  for (auto [first, second] : options.inPlace) {
+    signature.parameters[second].sameAs = first;
+    signature.parameters[second].isWritten = signature.parameters[first].isWritten;
+  }
+  for (auto [position, result] : llvm::enumerate(kernel.getResultTypes())) {
     if (!isScalar(result))
       return emitError(kernel.getLoc()) << "a kernel cannot return a value of type " << result;
     signature.results.push_back(describe(result));
+    signature.results.back().isUnsigned =
+        kernel.getResultAttr(position, unsignedAttrName) != nullptr;
   }
   return signature;
 }
@@ -132,8 +144,9 @@ Operation *kernelOf(ModuleOp module) {
   return nullptr;
 }
 
-FailureOr<Translation> translate(ModuleOp source, const Target &target, Packaging packaging,
-                                 llvm::LLVMContext &context) {
+FailureOr<Translation> translate(ModuleOp source, const CompileOptions &options,
+                                 Packaging packaging, llvm::LLVMContext &context) {
+  const Target &target = options.target;
   OwningOpRef<ModuleOp> expanded = source.clone();
   auto kernel = cast_if_present<FunctionOpInterface>(kernelOf(*expanded));
   if (!kernel)
@@ -145,7 +158,7 @@ FailureOr<Translation> translate(ModuleOp source, const Target &target, Packagin
   Translation result{createModule(context, target)};
   Emitter e(*result.module, target);
   Workspace workspace;
-  FailureOr<Signature> signature = describe(e, kernel);
+  FailureOr<Signature> signature = describe(e, kernel, options);
   if (failed(signature) || failed(workspace.plan(kernel, target)))
     return failure();
   result.signature = *signature;

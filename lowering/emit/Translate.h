@@ -1,6 +1,7 @@
 // From a scheduled module to LLVM IR.
 #pragma once
 
+#include "lowering/Options.h"
 #include "target/Launch.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -25,7 +26,7 @@ struct Translation {
   KernelNeeds needs; ///< All but the stack, which is not known yet.
 };
 
-mlir::FailureOr<Translation> translate(mlir::ModuleOp source, const Target &target,
+mlir::FailureOr<Translation> translate(mlir::ModuleOp source, const CompileOptions &options,
                                        Packaging packaging, llvm::LLVMContext &context);
 
 /// The function that `module` defines, or null.

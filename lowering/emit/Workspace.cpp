@@ -40,16 +40,25 @@ bool outlivesItsTrip(Operation *op, ArrayRef<Operation *> users) {
 
 } // namespace
 
+bool isVariable(Operation *allocation) {
+  return typeOf(allocation).hasStaticShape() && typeOf(allocation).getNumElements() == 1 &&
+         llvm::all_of(allocation->getUsers(), [](Operation *user) {
+           return llvm::is_contained(
+               {"affine.load", "affine.store", "memref.load", "memref.store", "memref.dealloc"},
+               user->getName().getStringRef());
+         });
+}
+
 LogicalResult Workspace::plan(Operation *function, const Target &target) {
   Block &body = function->getRegion(0).front();
-  DenseMap<Operation *, size_t> positions;
+  DenseMap<Operation *, int64_t> positions;
   for (auto [position, op] : llvm::enumerate(body))
     positions[&op] = position;
   auto positionOf = [&](Operation *op) { return positions[body.findAncestorOpInBlock(*op)]; };
 
   WalkResult walk = function->walk([&](Operation *op) -> WalkResult {
     StringRef name = op->getName().getStringRef();
-    if (name != "memref.alloc" && name != "memref.alloca")
+    if ((name != "memref.alloc" && name != "memref.alloca") || isVariable(op))
       return success();
     MemRefType type = typeOf(op);
     bool isStatic = op->getNumOperands() == 0;
@@ -62,15 +71,19 @@ LogicalResult Workspace::plan(Operation *function, const Target &target) {
       return emitError(op->getLoc(), "an array allocated in a loop cannot be carried to the next "
                                      "iteration; allocate it before the loop");
 
+    Temporary temporary{op};
+    auto liveAt = [&](Operation *at) {
+      temporary.lifetime.include({positionOf(at), positionOf(at)});
+    };
     // An array with a fixed place needs none until its first use.
-    Temporary temporary{op, isStatic ? SIZE_MAX : positionOf(op), positionOf(op)};
+    if (!isStatic)
+      liveAt(op);
     for (Operation *user : users) {
-      temporary.first = std::min(temporary.first, positionOf(user));
-      temporary.last = std::max(temporary.last, positionOf(user));
+      liveAt(user);
       // A transfer may run until the last wait on its tags.
       if (auto transfer = dyn_cast<TransferOp>(user))
         for (Operation *wait : usersOf(transfer.getTags()))
-          temporary.last = std::max(temporary.last, positionOf(wait));
+          temporary.lifetime.last = std::max(temporary.lifetime.last, positionOf(wait));
     }
     if (isStatic)
       temporary.bytes = llvm::alignTo(spanBytes(type) + type.getStridesAndOffset().second *
@@ -82,27 +95,19 @@ LogicalResult Workspace::plan(Operation *function, const Target &target) {
   return walk.wasInterrupted() ? failure() : placeStatic(target);
 }
 
-/// Largest first, each in the lowest gap among those that are live with it.
 LogicalResult Workspace::placeStatic(const Target &target) {
-  SmallVector<Temporary *> bySize, byOffset;
-  for (Temporary &temporary : temporaries)
-    if (temporary.bytes)
-      bySize.push_back(&temporary);
-  llvm::sort(bySize, [](Temporary *a, Temporary *b) {
-    return std::pair(-*a->bytes, a) < std::pair(-*b->bytes, b);
-  });
-  for (Temporary *next : bySize) {
-    for (Temporary *placed : byOffset)
-      if (next->meets(*placed) && next->offset + *next->bytes > placed->offset)
-        next->offset = std::max(next->offset, placed->offset + *placed->bytes);
-    if (*next->bytes > target.dram.bytes - next->offset)
-      return emitError(next->op->getLoc())
-             << "this array of " << *next->bytes << " bytes, after " << next->offset
+  SmallVector<Reservation> reservations;
+  for (const Temporary &temporary : temporaries)
+    reservations.push_back({temporary.lifetime, temporary.bytes.value_or(0), alignment});
+  Packing packing = pack(reservations);
+  for (auto [temporary, offset] : llvm::zip(temporaries, packing.offsets)) {
+    temporary.offset = offset;
+    if (temporary.bytes > target.dram.bytes - offset)
+      return emitError(temporary.op->getLoc())
+             << "this array of " << *temporary.bytes << " bytes, after " << offset
              << " of other temporaries, exceeds the " << target.dram.bytes << " bytes of DRAM";
-    fixedBytes = std::max<int64_t>(fixedBytes, next->offset + *next->bytes);
-    auto isBefore = [](Temporary *a, Temporary *b) { return a->offset < b->offset; };
-    byOffset.insert(llvm::upper_bound(byOffset, next, isBefore), next);
   }
+  fixedBytes = packing.size;
   return success();
 }
 
@@ -116,7 +121,7 @@ llvm::Value *Workspace::placeDynamic(Emitter &e, Temporary &temporary, const Arr
   llvm::Type *word = ir.getInt32Ty(), *wide = ir.getInt64Ty();
   llvm::Value *offset = ir.getInt32(fixedBytes);
   for (const Temporary &earlier : temporaries)
-    if (earlier.end && earlier.meets(temporary))
+    if (earlier.end && earlier.lifetime.overlaps(temporary.lifetime))
       offset =
           ir.CreateBinaryIntrinsic(llvm::Intrinsic::umax, offset, ir.CreateLoad(word, earlier.end));
 
@@ -133,10 +138,7 @@ llvm::Value *Workspace::placeDynamic(Emitter &e, Temporary &temporary, const Arr
   llvm::Value *room = e.indices.materialize(e.addressOfSymbol(symbols::workspaceEnd) - start);
   e.failIf(ir.CreateICmpUGT(end, ir.CreateZExt(room, wide)), KernelFailure::WorkspaceFull);
 
-  llvm::BasicBlock &entry = ir.GetInsertBlock()->getParent()->getEntryBlock();
-  llvm::IRBuilder<> atEntry(&entry, entry.begin());
-  temporary.end = atEntry.CreateAlloca(word);
-  atEntry.CreateStore(ir.getInt32(0), temporary.end);
+  temporary.end = e.newVariable(word);
   ir.CreateStore(ir.CreateTrunc(end, word), temporary.end);
   return offset;
 }

@@ -2,9 +2,13 @@
 // static size come first, at fixed offsets. The others follow, and are placed at run time.
 #pragma once
 
+#include "lowering/allocate/Packing.h"
 #include "lowering/emit/Emitter.h"
 
 namespace sluice::emit {
+
+/// Whether an allocation is of one element that is only loaded and stored, and so needs no memory.
+bool isVariable(mlir::Operation *allocation);
 
 class Workspace {
 public:
@@ -20,12 +24,10 @@ public:
 private:
   struct Temporary {
     mlir::Operation *op;
-    size_t first, last; ///< Positions among the ops at the top of the function.
+    Lifetime lifetime; ///< In positions among the ops at the top of the function.
     std::optional<int64_t> bytes;
     int64_t offset = 0;
     llvm::AllocaInst *end = nullptr; ///< For a dynamic size: holds the offset past the array.
-
-    bool meets(const Temporary &other) const { return first <= other.last && other.first <= last; }
   };
 
   mlir::LogicalResult placeStatic(const Target &target);

@@ -2,6 +2,7 @@
 // SLUICE_SWEEP_POINTS sets the number of inputs.
 #include "lowering/narrow/Narrow.h"
 #include "test/emit/Harness.h"
+#include "test/emit/Ulps.h"
 
 #include <gtest/gtest.h>
 
@@ -39,19 +40,6 @@ Column sweep(size_t points) {
                      (random() & 1U << 31));
   }
   return inputs;
-}
-
-/// Infinity counts as the next float after the largest, unless it is the exact result.
-double ulpsBetween(float actual, double exact) {
-  if (std::isnan(exact) || std::isnan(actual))
-    return std::isnan(exact) && std::isnan(actual) ? 0 : INFINITY;
-  if (std::signbit(actual) != std::signbit(exact))
-    return INFINITY;
-  if (exact == 0 || std::isinf(exact))
-    return actual == exact ? 0 : INFINITY;
-  auto finite = [](double value) { return std::min(std::abs(value), 0x1p128); };
-  return std::abs(finite(actual) - finite(exact)) /
-         std::ldexp(1, std::clamp(std::ilogb(exact), -126, 127) - 23);
 }
 
 class Expansion : public testing::TestWithParam<Function> {};

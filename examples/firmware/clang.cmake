@@ -1,0 +1,6 @@
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(CMAKE_C_COMPILER clang-22)
+set(CMAKE_C_FLAGS_INIT "--target=riscv32-unknown-elf -march=rv32imf -mabi=ilp32f")
+set(CMAKE_ASM_FLAGS_INIT ${CMAKE_C_FLAGS_INIT})
+set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld)
