@@ -10,8 +10,7 @@ namespace {
 
 bool isTagUse(OpOperand &use) {
   if (auto start = dyn_cast<memref::DmaStartOp>(use.getOwner()))
-    return use.getOperandNumber() + 1 == start.getTagIndices().getBeginOperandIndex() ||
-           (start.getTagIndices().empty() && use.get() == start.getTagMemRef());
+    return use.getOperandNumber() > 1 + start.getSrcMemRefRank();
   return isa<memref::DmaWaitOp>(use.getOwner());
 }
 
