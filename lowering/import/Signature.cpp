@@ -141,6 +141,7 @@ LogicalResult passResultsAsArguments(func::FuncOp function) {
   ShapeReader shapes(function);
   Build build(exit);
   llvm::BitVector arrays(exit->getNumOperands());
+  unsigned nextDestination = function.getNumArguments();
   for (OpOperand &returned : exit->getOpOperands()) {
     auto type = dyn_cast<MemRefType>(returned.get().getType());
     if (!type)
@@ -158,10 +159,13 @@ LogicalResult passResultsAsArguments(func::FuncOp function) {
     (void)function.insertArgument(function.getNumArguments(),
                                   MemRefType::get(type.getShape(), type.getElementType()),
                                   attributes.getDictionary(function.getContext()), exit->getLoc());
-    Value destination = function.getArguments().back();
-    if (!buildInPlace(returned.get(), destination))
-      memref::CopyOp::create(build, returned.get(), destination);
     arrays.set(returned.getOperandNumber());
+  }
+  // Only now, because this changes what the sizes of an array that is returned twice come from.
+  for (unsigned position : arrays.set_bits()) {
+    Value destination = function.getArgument(nextDestination++);
+    if (!buildInPlace(exit->getOperand(position), destination))
+      memref::CopyOp::create(build, exit->getOperand(position), destination);
   }
   exit->eraseOperands(arrays);
   updateSignature(function);

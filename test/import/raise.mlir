@@ -3,7 +3,7 @@
 
 // RUN: %{import} counters_in_i32 | FileCheck %s --check-prefix=I32
 // RUN: %{check} counters_in_i32 37x16 _ 37
-// I32: i32 {sluice.limit = 67108864 : i64}
+// I32: i32 {sluice.limit = 134217728 : i64}
 // I32: affine.for %[[I:.*]] = 1 to affine_map<()[s0] -> (s0 - 1)>
 // I32: affine.for %[[J:.*]] = 0 to 16
 // I32: affine.load %arg0[%[[I]] - 1, %[[J]]]
@@ -58,7 +58,7 @@ func.func @wrapping_is_kept(%table: memref<256xi32>, %out: memref<300xi32>) {
 // RUN: %{import} tiles_and_guards | FileCheck %s --check-prefix=TILE
 // RUN: %{check} tiles_and_guards
 // TILE: affine.for %[[T:.*]] = 0 to 100 step 32
-// TILE: affine.for {{.*}} to min affine_map<(d0) -> (d0 + 32, 100)>(%[[T]])
+// TILE: affine.for {{.*}} to min affine_map<(d0) -> (100, d0 + 32)>(%[[T]])
 // TILE: affine.if
 // TILE-NOT: {{scf\.|memref\.}}
 func.func @tiles_and_guards(%data: memref<100xi32>, %out: memref<100xi32>) {
