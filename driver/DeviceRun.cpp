@@ -225,7 +225,8 @@ private:
 
   void describeMemoryToSanitizer() {
     sim::SanitizerOptions &sanitizer = options.device.sanitizer;
-    sanitizer.dramRanges.emplace();
+    MemoryRegion own{target.dram.base, compilation.launch.freeDram.base - target.dram.base};
+    sanitizer.dramRanges = std::vector<sim::DramRange>{{own, "the globals and the workspace"}};
     sanitizer.initialisedScratchpad = {compilation.launch.block};
     for (const Placement &placement : placements)
       if (placement.port.inScratchpad)

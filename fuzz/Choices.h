@@ -41,6 +41,8 @@ public:
   /// Both ends are included.
   int64_t between(int64_t low, int64_t high);
   bool percent(int64_t chance) { return record(draw() % 100 < uint64_t(chance)) != 0; }
+  /// True, unless the part that asks has been shrunk away.
+  bool keeps() { return percent(100); }
   size_t weighted(llvm::ArrayRef<unsigned> weights);
 
   template <typename T>

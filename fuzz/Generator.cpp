@@ -164,6 +164,8 @@ private:
 
   void statement() {
     Choices::Scope scope(choices);
+    if (!choices.keeps())
+      return;
     Type type = chooseType();
     size_t guard = choices.weighted({88, 7, 5});
     if (guard == 2)
@@ -221,6 +223,8 @@ private:
 
     for (const Carried &total : carried) {
       Choices::Scope use(choices);
+      if (!choices.keeps())
+        continue;
       if (accesses.counters.empty() && mayReturn) {
         results.push_back(total);
         continue;
@@ -238,6 +242,8 @@ private:
 
   void nest(Extents rest) {
     Choices::Scope scope(choices);
+    if (!choices.keeps())
+      return;
     if (rest.empty()) {
       statement();
       return perhaps(15, [&] { statement(); });
