@@ -32,8 +32,15 @@ struct WaveOptions {
   uint64_t lastCycle = UINT64_MAX;
 };
 
+/// The SystemC platform's DRAM. Zero stands for the target's own figure.
+struct PlatformOptions {
+  uint32_t dramLatency = 0;
+  uint32_t dramBytesPerCycle = 0;
+  uint32_t trafficPercent = 0; ///< Of the bandwidth, taken by another initiator; below 100.
+};
+
 struct DeviceOptions {
-  enum class Model { Rtl, Iss };
+  enum class Model { Rtl, Iss, SystemC };
   Model model = Model::Rtl;
   bool cosim = false;    ///< Runs the RTL with the instruction-set simulator in lockstep.
   std::string tracePath; ///< A commit log in Spike's format; empty for none.
@@ -43,6 +50,10 @@ struct DeviceOptions {
   std::optional<uint64_t> transferSeed;
   /// Gives reports their source lines and the sanitizer its segments. It must outlive the device.
   const Program *program = nullptr;
+  std::string rtlFileList; ///< Verilog to use in place of the project's; see `RtlOptions`.
+  PlatformOptions platform;
+  /// When set, the instruction-set simulator alone waits for GDB on this port; 0 is any free one.
+  std::optional<uint16_t> gdbPort;
 };
 
 /// The device starts with empty memories: see `Program::loadInto`. A sanitizer report or a lockstep

@@ -47,7 +47,17 @@ void addCompileOptions(CLI::App &command, CommandLine &line, const char *argumen
 }
 
 void addDeviceOptions(CLI::App &command, CommandLine &line) {
-  addChoice(command, "--sim", line.model, "The model of the device", {"rtl", "iss"});
+  addChoice(command, "--sim", line.model, "The model of the device", {"rtl", "iss", "systemc"});
+  command.add_option("--rtl", line.rtlFileList, "A list of Verilog files to use as the RTL")
+      ->type_name("FILE");
+  addCount(command, "--dram-latency", line.dramLatency, "On the SystemC platform, in cycles")
+      ->check(CLI::Range(1, 10'000).description(""));
+  addCount(command, "--dram-bandwidth", line.dramBandwidth, "On the platform, in bytes a cycle")
+      ->check(CLI::Range(1, 4096).description(""));
+  addCount(command, "--traffic", line.traffic, "The percentage of that which others take")
+      ->check(CLI::Range(0, 90).description(""));
+  addCount(command, "--gdb", line.gdbPort, "Have the simulator wait for GDB on this port")
+      ->check(CLI::Range(0, 65535).description(""));
   command.add_flag("--cosim", line.cosim, "Run the RTL and the simulator in lockstep");
   command.add_flag("!--no-sanitize", line.sanitize, "Turn off the simulator's sanitizer");
   addCount(command, "--reorder", line.reorderSeed,

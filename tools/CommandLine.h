@@ -34,6 +34,9 @@ struct CommandLine {
   std::string program;
 
   std::string model = "rtl";
+  std::string rtlFileList;
+  uint32_t dramLatency = 0, dramBandwidth = 0, traffic = 0;
+  std::optional<uint16_t> gdbPort;
   bool cosim = false;
   bool misalign = false;
   bool sanitize = true;

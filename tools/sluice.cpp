@@ -85,7 +85,11 @@ private:
     compile.floatMode = driver::floatModeNamed(line.floatMode);
 
     sim::DeviceOptions &device = job.run.device;
-    device.model = usesRtl ? sim::DeviceOptions::Model::Rtl : sim::DeviceOptions::Model::Iss;
+    using Model = sim::DeviceOptions::Model;
+    device.model = line.model == "systemc" ? Model::SystemC : usesRtl ? Model::Rtl : Model::Iss;
+    device.rtlFileList = line.rtlFileList;
+    device.platform = {line.dramLatency, line.dramBandwidth, line.traffic};
+    device.gdbPort = line.gdbPort;
     device.cosim = line.cosim;
     device.tracePath = line.trace;
     device.wave = {line.wave, line.waveFrom, line.waveTo};
@@ -96,6 +100,12 @@ private:
     job.run.progress = [this](uint64_t count) { progress.show(count); };
     if (!line.wave.empty() && !usesRtl)
       return misuse("--wave needs the RTL; leave out --sim iss");
+    if (!line.rtlFileList.empty() && !usesRtl)
+      return misuse("--rtl needs the RTL; leave out --sim iss");
+    if ((line.dramLatency || line.dramBandwidth || line.traffic) && device.model != Model::SystemC)
+      return misuse("--dram-latency, --dram-bandwidth and --traffic need --sim systemc");
+    if (line.gdbPort && usesRtl)
+      return misuse("--gdb needs the instruction-set simulator alone; use --sim iss");
     if (line.reorderSeed && usesRtl)
       return misuse("--reorder needs the instruction-set simulator alone; use --sim iss");
     return Error::success();

@@ -7,18 +7,27 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
+SLUICE = str(HERE.parent.parent / "build/bin/sluice")
 PROGRAMS = ["matmul", "polynomial", "dot", "fir_q15", "edges_u8"]
 TARGET_OVER_QEMU = 2
 TARGET_OVER_RTL = 20
 
 
-def cpu_seconds(command: list[str]) -> float:
+class Run(NamedTuple):
+    output: str
+    cpu_seconds: float
+
+
+def run_timed(command: list[str]) -> Run:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, capture_output=True)
+    done = subprocess.run(command, capture_output=True, text=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
+    return Run(done.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def build(program: str, repeats: int, folder: Path) -> str:
@@ -35,7 +44,8 @@ def build(program: str, repeats: int, folder: Path) -> str:
 def seconds_per_repeat(command: list[str], program: str, folder: Path, least: float) -> float:
     """Runs enough repeats to fill `least` seconds, and leaves out the cost of starting."""
     def best(repeats: int) -> float:
-        return min(cpu_seconds([*command, build(program, repeats, folder)]) for _ in range(2))
+        elf = build(program, repeats, folder)
+        return min(run_timed([*command, elf]).cpu_seconds for _ in range(2))
 
     start, repeats = best(0), 1
     while (spent := best(repeats) - start) < least:
@@ -45,8 +55,8 @@ def seconds_per_repeat(command: list[str], program: str, folder: Path, least: fl
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sluice", default=str(HERE.parent.parent / "build/bin/sluice"))
-    parser.add_argument("--seconds", type=float, default=0.5, help="the least time of a measurement")
+    parser.add_argument("--sluice", default=SLUICE)
+    parser.add_argument("--seconds", type=float, default=0.5, help="the shortest measurement")
     parser.add_argument("--program", action="append", choices=PROGRAMS, help="default: all")
     options = parser.parse_args()
     simulate = [options.sluice, "sim", "--timeout", "0"]

@@ -54,7 +54,7 @@ private:
   void compareStores(Reported &reported);
   void compareMemory(sim::Device &model);
   void markWritten(uint32_t address, uint32_t bytes);
-  bool sanitizerObjected() const { return hart.isStopped() && hart.wasStoppedBySanitizer; }
+  bool sanitizerObjected() const { return hart.stop.cause == iss::sanitizerCause; }
   /// Records a difference unless the texts are equal, and says whether they are.
   bool expect(const llvm::Twine &what, const std::string &model, const std::string &ours);
 

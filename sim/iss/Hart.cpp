@@ -29,8 +29,8 @@ static Decoded decode(Instruction instruction) {
   return decoded;
 }
 
-Hart::Hart(const Target &target, const sim::DeviceOptions &options, uint8_t *sharedDram)
-    : target(target), registerBytes(target.vector.registerBits / 8), memory(target, sharedDram),
+Hart::Hart(const Target &target, const sim::DeviceOptions &options)
+    : target(target), registerBytes(target.vector.registerBits / 8), memory(target),
       dma(this->target, memory, options.transferSeed), vectorRegisters(32 * registerBytes),
       results(8 * registerBytes), broadcast(8 * registerBytes), program(options.program),
       code(memory.find(target.code.base, target.code.bytes)), cache(cacheEntries, decode({})) {
@@ -76,7 +76,7 @@ void Hart::run(uint64_t budget) {
   for (budget = std::min(budget, stepLimit - steps); budget && !outcome; --budget)
     execute();
   if (!outcome && steps >= stepLimit)
-    outcome = {Status::TimedOut};
+    timeOut();
   dma.letTimePass(steps);
 }
 
@@ -161,7 +161,7 @@ bool Hart::reachesDmaRegister(uint32_t address, uint32_t bytes, Cause misaligned
 }
 
 std::optional<uint32_t> Hart::loadOutsideMemory(uint32_t address, uint32_t bytes) {
-  if (!reachesDmaRegister(address, bytes, Cause::MisalignedLoad, Cause::LoadFault))
+  if (!reachesDmaRegister(address, bytes, Cause::LoadMisaligned, Cause::LoadFault))
     return std::nullopt;
   uint32_t offset = address - target.dma.base;
   uint32_t value = dma.readRegister(offset);
@@ -176,7 +176,7 @@ std::optional<uint32_t> Hart::loadOutsideMemory(uint32_t address, uint32_t bytes
 }
 
 void Hart::storeOutsideMemory(uint32_t address, uint32_t bytes, uint32_t value) {
-  if (!reachesDmaRegister(address, bytes, Cause::MisalignedStore, Cause::StoreFault))
+  if (!reachesDmaRegister(address, bytes, Cause::StoreMisaligned, Cause::StoreFault))
     return;
   record({address, bytes, bytes}, true, &value);
   std::optional<sim::Transfer> transfer = dma.writeRegister(address - target.dma.base, value);
@@ -185,20 +185,19 @@ void Hart::storeOutsideMemory(uint32_t address, uint32_t bytes, uint32_t value) 
   if (effects)
     effects->transfer = transfer;
   if (Report report = dma.findFlaw(*transfer, address - target.dma.base))
-    return fault(formatv("bad DMA descriptor: {0} in {1}", *report, toString(*transfer)));
+    return fault(formatv("bad DMA descriptor: {0} in {1}", *report, toString(*transfer)),
+                 Cause::BadDescriptor, 0, transfer->tag);
   // No engine moves a row in less than a cycle, or more than this many bytes in one.
   uint64_t rowCycles = divideCeil(transfer->rowBytes, target.scratchpad.banks * 4);
-  if (SaturatingMultiply(rowCount(*transfer), rowCycles) > transferLimit) {
-    outcome = {Status::TimedOut};
-    return;
-  }
+  if (SaturatingMultiply(rowCount(*transfer), rowCycles) > transferLimit)
+    return timeOut();
   if (!sanitizer || !objects(sanitizer->start(*transfer, pc)))
     dma.start(*transfer);
 }
 
 bool Hart::jump(uint32_t address) {
   if (address % 4) {
-    raise(Cause::MisalignedFetch, address);
+    raise(Cause::FetchMisaligned, address);
     return false;
   }
   nextPc = address;
@@ -207,7 +206,7 @@ bool Hart::jump(uint32_t address) {
 
 static std::string explain(Cause cause, uint32_t value) {
   switch (cause) {
-  case Cause::MisalignedFetch:
+  case Cause::FetchMisaligned:
     return formatv("jump to the misaligned address {0:x8}", value);
   case Cause::FetchFault:
     return "fetch from outside code memory and DRAM";
@@ -215,44 +214,48 @@ static std::string explain(Cause cause, uint32_t value) {
     return formatv("illegal instruction {0:x8}", value);
   case Cause::Breakpoint:
     return "breakpoint";
-  case Cause::MisalignedLoad:
+  case Cause::LoadMisaligned:
     return formatv("misaligned load from {0:x8}", value);
   case Cause::LoadFault:
     return formatv("load from the unmapped address {0:x8}", value);
-  case Cause::MisalignedStore:
+  case Cause::StoreMisaligned:
     return formatv("misaligned store to {0:x8}", value);
   case Cause::StoreFault:
     return formatv("store to the unmapped address {0:x8}", value);
-  case Cause::EnvironmentCall:
-    break;
+  default:
+    return "environment call";
   }
-  return "environment call";
 }
 
 void Hart::raise(Cause cause, uint32_t value) {
   ++traps;
   mepc = pc;
-  mcause = uint32_t(cause);
+  mcause = cause;
   mtval = value;
   interruptsWereEnabled = std::exchange(interruptsEnabled, false);
   nextPc = mtvec;
   if (effects)
     effects->trap = {mcause, mtval};
   if (!mtvec)
-    fault(explain(cause, value));
+    fault(explain(cause, value), cause, value);
 }
 
-void Hart::fault(const Twine &cause) {
+void Hart::fault(const Twine &words, uint32_t cause, uint32_t value, uint32_t tag) {
   nextPc = pc;
-  if (!outcome)
-    outcome = {Status::Faulted, 0, (cause + ", at " + describe(pc)).str()};
+  if (outcome)
+    return;
+  outcome = {Status::Faulted, 0, (words + ", at " + describe(pc)).str()};
+  stop = {cause, value, tag};
+}
+
+void Hart::timeOut() {
+  fault("the watchdog expired", Cause::Watchdog);
+  outcome->status = Status::TimedOut;
 }
 
 bool Hart::objects(const Report &sanitizerReport) {
-  if (sanitizerReport) {
-    wasStoppedBySanitizer = true;
-    fault(*sanitizerReport);
-  }
+  if (sanitizerReport)
+    fault(*sanitizerReport, sanitizerCause);
   return sanitizerReport.has_value();
 }
 
@@ -260,9 +263,12 @@ void Hart::finish(uint32_t value) {
   if (sanitizer && objects(sanitizer->end()))
     return;
   if (dma.isBusy())
-    return fault("the program ended with a transfer in flight");
-  if (!outcome)
-    outcome = {value == 1 ? Status::Passed : Status::Failed, value >> 1};
+    return fault("the program ended with a transfer in flight", Cause::TransferInFlight);
+  if (outcome)
+    return;
+  outcome = {value == 1 ? Status::Passed : Status::Failed, value >> 1};
+  stop.value = value;
+  nextPc = pc;
 }
 
 } // namespace sluice::iss

@@ -5,23 +5,13 @@
 #include "sim/iss/Float.h"
 #include "sim/iss/Instruction.h"
 #include "sim/iss/VectorType.h"
+#include "sim/verilator/ControlRegisters.h"
 
 #include <cstring>
 
 namespace sluice::iss {
 
-/// Values of `mcause`.
-enum class Cause : uint32_t {
-  MisalignedFetch = 0,
-  FetchFault = 1,
-  IllegalInstruction = 2,
-  Breakpoint = 3,
-  MisalignedLoad = 4,
-  LoadFault = 5,
-  MisalignedStore = 6,
-  StoreFault = 7,
-  EnvironmentCall = 11,
-};
+using control::Cause;
 
 namespace csr {
 constexpr uint32_t fflags = 0x001, frm = 0x002, fcsr = 0x003, vstart = 0x008, vxsat = 0x009,
@@ -34,7 +24,11 @@ constexpr uint32_t fflags = 0x001, frm = 0x002, fcsr = 0x003, vstart = 0x008, vx
 
 /// Empty for a register that the device does not have.
 llvm::StringRef name(uint32_t number);
+constexpr bool isReadOnly(uint32_t number) { return number >> 10 == 3; }
 } // namespace csr
+
+/// The cause of a stop that only the simulator makes.
+constexpr uint32_t sanitizerCause = 32;
 
 /// What one instruction did.
 struct Effects {
@@ -73,12 +67,18 @@ struct ControlState {
   uint64_t traps = 0, directAccesses = 0;
   /// A transfer that must take more cycles than this ends the run as timed out.
   uint64_t transferLimit = UINT64_MAX;
-  bool wasStoppedBySanitizer = false;
+
+  /// How the run ended, in the terms of the control port.
+  struct Stop {
+    std::optional<uint32_t> cause; ///< Nothing where the program ended by itself.
+    uint32_t value = 0;            ///< What it stored to `tohost`, or else as `mtval`.
+    uint32_t tag = 0;
+  } stop;
 };
 
 class Hart : public ControlState {
 public:
-  Hart(const Target &target, const sim::DeviceOptions &options, uint8_t *sharedDram = nullptr);
+  Hart(const Target &target, const sim::DeviceOptions &options);
 
   void start(const sim::RunRequest &request);
   /// Runs until the device stops, or for `budget` instructions.
@@ -136,7 +136,7 @@ public:
   void raise(Cause cause, uint32_t value);
   void illegal(Instruction instruction) { raise(Cause::IllegalInstruction, instruction.word); }
   /// Stops the device, blaming the current instruction.
-  void fault(const llvm::Twine &cause);
+  void fault(const llvm::Twine &words, uint32_t cause, uint32_t value = 0, uint32_t tag = 0);
 
   const Target target;
   const uint32_t registerBytes;
@@ -184,6 +184,7 @@ private:
   std::optional<uint32_t> loadOutsideMemory(uint32_t address, uint32_t bytes);
   void storeOutsideMemory(uint32_t address, uint32_t bytes, uint32_t value);
   bool objects(const Report &sanitizerReport);
+  void timeOut();
   void execute();
   void finish(uint32_t value);
 

@@ -23,14 +23,13 @@ sim::RunResult IssDevice::conclude(sim::RunResult result) {
   return result;
 }
 
-sim::RunResult IssDevice::run(const sim::RunRequest &request) {
+sim::RunResult IssDevice::runOn(const sim::RunRequest &request) {
   constexpr uint64_t slice = 1 << 16;
-  hart.start(request);
   while (!hart.isStopped()) {
     if (log)
       step();
     else
-      hart.run(slice);
+      hart.run(slice - hart.steps % slice);
     if (request.progress && hart.steps % slice == 0)
       request.progress(hart.steps);
   }

@@ -16,11 +16,16 @@ public:
   llvm::Error read(uint32_t address, llvm::MutableArrayRef<uint8_t> bytes) override {
     return hart.hostRead(address, bytes);
   }
-  sim::RunResult run(const sim::RunRequest &request) override;
+  sim::RunResult run(const sim::RunRequest &request) override {
+    hart.start(request);
+    return runOn(request);
+  }
 
   /// Runs one instruction of a run that `hart.start` began, and traces it.
   Effects step();
-  /// Ends such a run.
+  /// Runs all that is left of such a run.
+  sim::RunResult runOn(const sim::RunRequest &request);
+  /// Ends one that has stopped.
   sim::RunResult conclude(sim::RunResult result);
 
   Hart hart;

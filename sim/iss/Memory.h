@@ -15,9 +15,11 @@ namespace sluice::iss {
 template <typename T>
 class AddressSpace {
 public:
-  /// DRAM is `sharedDram` where one is given.
-  explicit AddressSpace(const Target &target, T *sharedDram = nullptr)
-      : banks{Bank(target.scratchpad), Bank(target.code), Bank(target.dram, sharedDram)} {}
+  explicit AddressSpace(const Target &target)
+      : banks{Bank(target.scratchpad), Bank(target.code), Bank(target.dram)} {}
+
+  /// From now on DRAM is the caller's `cells`.
+  void shareDram(T *cells) { banks.back().cells = cells; }
 
   /// Null unless one memory holds all of the range.
   T *find(uint32_t address, uint64_t bytes) const {
@@ -29,10 +31,9 @@ public:
 
 private:
   struct Bank {
-    explicit Bank(MemoryRegion region, T *shared = nullptr)
-        : region(region),
-          owned(shared ? nullptr : llvm::safe_calloc(region.bytes, sizeof(T)), std::free),
-          cells(shared ? shared : static_cast<T *>(owned.get())) {}
+    explicit Bank(MemoryRegion region)
+        : region(region), owned(llvm::safe_calloc(region.bytes, sizeof(T)), std::free),
+          cells(static_cast<T *>(owned.get())) {}
 
     MemoryRegion region;
     std::unique_ptr<void, void (*)(void *)> owned;

@@ -15,11 +15,6 @@ static uint32_t combined(ArrayRef<uint32_t> states) {
   return all;
 }
 
-static void markWritten(MutableArrayRef<uint32_t> states) {
-  for (uint32_t &state : states)
-    state &= ~neverWritten;
-}
-
 Sanitizer::Sanitizer(const Target &target, const sim::DeviceOptions &device,
                      std::function<std::string(uint32_t)> describe)
     : target(target), options(device.sanitizer), describe(std::move(describe)), shadow(target),
@@ -40,15 +35,21 @@ void Sanitizer::reset() {
   for (uint32_t tag = 0; tag < flightsByTag.size(); ++tag)
     sawTagFinish(tag);
   fence(true, true);
+  // Others may write DRAM between runs, unseen.
+  for (const sim::Transfer &leak : std::exchange(leaks, {}))
+    forEachRow(leak, [&](uint32_t, uint32_t row) { markWritten(row, leak.rowBytes); });
+}
+
+void Sanitizer::markWritten(uint32_t address, size_t bytes) {
+  for (uint32_t &state : states(address, bytes))
+    state &= ~neverWritten;
 }
 
 void Sanitizer::hostWrote(uint32_t address, size_t bytes) {
-  if (!target.scratchpad.contains(address) || !options.initialisedScratchpad) {
-    // Reading first leaves the shadow of untouched DRAM uncommitted.
-    if (combined(states(address, bytes)) & neverWritten)
-      markWritten(states(address, bytes));
+  if (!target.scratchpad.contains(address))
     return;
-  }
+  if (!options.initialisedScratchpad)
+    return markWritten(address, bytes);
   for (auto [offset, state] : enumerate(states(address, bytes))) {
     uint32_t at = address + offset;
     bool counts = any_of(*options.initialisedScratchpad,
@@ -121,7 +122,7 @@ Report Sanitizer::access(const Access &access, bool isStore, uint32_t pc) {
                    *busy, blameFlight(*busy, isStore))
         .str();
   if (isStore) {
-    markWritten(range);
+    markWritten(access.address, access.bytes);
     return std::nullopt;
   }
   // Compilers copy a structure's padding with its fields, and spill registers with their tails.
@@ -145,7 +146,7 @@ void Sanitizer::fence(bool afterLoads, bool afterStores) {
 /// Marks one side of `transfer`, all of it, so that `release` can undo it whatever was found.
 Report Sanitizer::claim(const sim::Transfer &transfer, bool isWrite) {
   Report report;
-  uint32_t bytes = transfer.rowBytes;
+  uint32_t bytes = transfer.rowBytes, carried = 0;
   forEachRow(transfer, [&](uint32_t source, uint32_t destination) {
     uint32_t address = isWrite ? destination : source;
     if (!report)
@@ -160,7 +161,10 @@ Report Sanitizer::claim(const sim::Transfer &transfer, bool isWrite) {
     for (uint32_t offset = 0; offset < bytes; ++offset)
       to[offset] = isWrite ? (to[offset] & readers) | beingWritten | (from[offset] & neverWritten)
                            : to[offset] + 1;
+    carried |= isWrite ? combined({from, bytes}) : 0;
   });
+  if (carried & neverWritten && target.dram.contains(transfer.destination))
+    leaks.push_back(transfer);
   return report;
 }
 

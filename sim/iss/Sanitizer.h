@@ -17,9 +17,10 @@ public:
   Sanitizer(const Target &target, const sim::DeviceOptions &options,
             std::function<std::string(uint32_t)> describe);
 
-  /// Forgets the transfers and accesses of the last run, but not what it wrote.
+  /// Forgets the transfers and accesses of the last run, but not what it wrote to the scratchpad.
   void reset();
   void hostWrote(uint32_t address, size_t bytes);
+  void markWritten(uint32_t address, size_t bytes);
   Report access(const Access &access, bool isStore, uint32_t pc);
   void fence(bool afterLoads, bool afterStores);
   Report start(const sim::Transfer &transfer, uint32_t pc);
@@ -50,6 +51,8 @@ private:
   /// For each byte: two flags, and below them how many transfers are reading it.
   AddressSpace<uint32_t> shadow;
   std::vector<std::vector<Flight>> flightsByTag;
+  /// The transfers of this run that took unwritten bytes to DRAM.
+  std::vector<sim::Transfer> leaks;
   std::array<VectorAccesses, 2> unfenced; ///< Loads, then stores.
 };
 

@@ -100,9 +100,8 @@ template <auto Combine>
 void accessCsr(Hart &h, Decoded &d) {
   U operand = d.funct3() & 4 ? d.rs1() : h.x[d.rs1()];
   bool writes = (d.funct3() & 3) == 1 || d.rs1() != 0;
-  bool readOnly = d.csr() >> 10 == 3;
   std::optional<U> old = h.readCsr(d.csr());
-  if (!old || (writes && readOnly))
+  if (!old || (writes && csr::isReadOnly(d.csr())))
     return h.illegal(d);
   if (writes)
     h.writeCsr(d.csr(), Combine(*old, operand));

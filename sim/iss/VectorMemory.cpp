@@ -124,7 +124,8 @@ private:
       if (!move(address, Size, registers + field * fieldBytes + index * Size)) {
         hart.fault(llvm::formatv("vector {0} the {1} address {2:x8}",
                                  access.isStore ? "store to" : "load from",
-                                 address % Size ? "misaligned" : "unmapped", address));
+                                 address % Size ? "misaligned" : "unmapped", address),
+                   Cause::VectorAddress, address);
         return false;
       }
     }

@@ -134,4 +134,31 @@ llvm::Expected<std::unique_ptr<RtlModel>> loadRtlModel(const Target &target,
   return std::unique_ptr<RtlModel>(reinterpret_cast<decltype(&sluiceCreateRtlModel)>(create)());
 }
 
+llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,
+                                                       const RtlOptions &options) {
+  const std::string &wave = options.wave.path;
+  // Refuse before the wait for a model.
+  if (!wave.empty()) {
+    std::error_code code;
+    llvm::raw_fd_ostream probe(wave, code);
+    if (code)
+      return llvm::createStringError(wave + ": error: " + code.message());
+  }
+  auto model = loadRtlModel(target, options.fileList, !wave.empty());
+  if (!model)
+    return model.takeError();
+  if (!wave.empty() && !(*model)->openWave(wave.c_str()))
+    return llvm::createStringError(wave + ": error: cannot write the waveform");
+  if (options.observer && !(*model)->hasTracePorts())
+    return llvm::createStringError(options.fileList +
+                                   ": error: lockstep and traces need the top's trace ports");
+  RtlModel &pins = **model;
+  pins.reset = true;
+  pins.tick();
+  pins.tick();
+  pins.reset = false;
+  pins.control.b.ready = pins.control.r.ready = true;
+  return model;
+}
+
 } // namespace sluice::sim

@@ -2,8 +2,8 @@
 // $SLUICE_CACHE or else the user's cache directory.
 #pragma once
 
+#include "sim/verilator/RtlDevice.h"
 #include "sim/verilator/RtlModel.h"
-#include "target/Target.h"
 
 #include <memory>
 
@@ -12,5 +12,9 @@ namespace sluice::sim {
 /// A device before its reset. `fileList` is empty for the project's RTL.
 llvm::Expected<std::unique_ptr<RtlModel>> loadRtlModel(const Target &target,
                                                        llvm::StringRef fileList, bool waveforms);
+
+/// A device after its reset, with its waveform open and a host that takes every response.
+llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,
+                                                       const RtlOptions &options);
 
 } // namespace sluice::sim

@@ -13,32 +13,13 @@ constexpr uint64_t progressInterval = 1 << 14;
 RtlBench::RtlBench(Target target, RtlOptions options, std::unique_ptr<RtlModel> model,
                    DramModel dram)
     : Driver(std::move(target)), options(std::move(options)), model(std::move(model)),
-      dram(std::move(dram)), checker(this->target.dram.bytesPerCycle) {
-  this->model->reset = true;
-  this->model->tick();
-  this->model->tick();
-  this->model->reset = false;
-  this->model->control.b.ready = this->model->control.r.ready = true;
-}
+      dram(std::move(dram)), checker(this->target.dram.bytesPerCycle) {}
 
 llvm::Expected<std::unique_ptr<RtlBench>> RtlBench::create(const Target &target,
                                                            const RtlOptions &options) {
-  const std::string &wave = options.wave.path;
-  // Refuse before the wait for a model.
-  if (!wave.empty()) {
-    std::error_code code;
-    llvm::raw_fd_ostream probe(wave, code);
-    if (code)
-      return llvm::createStringError(wave + ": error: " + code.message());
-  }
-  auto model = loadRtlModel(target, options.fileList, !wave.empty());
+  auto model = openRtlModel(target, options);
   if (!model)
     return model.takeError();
-  if (!wave.empty() && !(*model)->openWave(wave.c_str()))
-    return llvm::createStringError(wave + ": error: cannot write the waveform");
-  if (options.observer && !(*model)->hasTracePorts())
-    return llvm::createStringError(options.fileList +
-                                   ": error: lockstep and traces need the top's trace ports");
   auto dram = DramModel::create(target.dram, options.disturbance);
   if (!dram)
     return dram.takeError();

@@ -1,1 +1,3 @@
-sluice_unit_test(CosimTest SOURCES LockstepTest.cpp LINK SluiceRandom)
+sluice_unit_test(CosimTest
+  SOURCES LockstepTest.cpp PlatformTest.cpp RandomLockstepTest.cpp
+  LINK SluiceRandom)

@@ -1,0 +1,1 @@
+sluice_library(SluiceGdb SOURCES Connection.cpp Registers.cpp Stub.cpp LINK SluiceIss)

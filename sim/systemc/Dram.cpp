@@ -1,0 +1,159 @@
+#include "sim/systemc/Dram.h"
+
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/MemAlloc.h"
+
+using namespace sc_core;
+using namespace tlm;
+
+namespace sluice::systemc {
+
+Dram::Dram(const sc_module_name &name, const Target::Dram &dram, const Time &period)
+    : sc_module(name), latency(dram.latency), bytesPerCycle(dram.bytesPerCycle), bytes(dram.bytes),
+      beatBytes(dram.bytesPerCycle), period(period),
+      storage(static_cast<uint8_t *>(llvm::safe_calloc(bytes, 1)), std::free),
+      responder(
+          "responder", [this](auto &...call) { return socket->nb_transport_bw(call...); },
+          [this](Payload &payload, const Time &delay) { admit(payload, delay); }) {
+  socket.register_b_transport(this, &Dram::blocking);
+  socket.register_nb_transport_fw(this, &Dram::forward);
+  socket.register_transport_dbg(this, &Dram::access);
+  socket.register_get_direct_mem_ptr(this, &Dram::grantPointer);
+  SC_METHOD(serve);
+  sensitive << changed;
+  dont_initialize();
+}
+
+Time Dram::duration(const Payload &payload, uint32_t width) const {
+  // A partial beat costs a whole one.
+  return period * (double(llvm::alignTo(payload.get_data_length(), beatBytes)) / width);
+}
+
+unsigned Dram::access(Payload &payload) {
+  uint64_t address = payload.get_address();
+  unsigned length = payload.get_data_length();
+  if (address > bytes || length > bytes - address) {
+    payload.set_response_status(TLM_ADDRESS_ERROR_RESPONSE);
+    return 0;
+  }
+  // Debug accesses leave the streaming width at zero.
+  if (unsigned width = payload.get_streaming_width(); width && width < length) {
+    payload.set_response_status(TLM_BURST_ERROR_RESPONSE);
+    return 0;
+  }
+  payload.set_response_status(TLM_OK_RESPONSE);
+  if (payload.get_command() == TLM_IGNORE_COMMAND)
+    return 0;
+  uint8_t *from = payload.get_data_ptr(), *to = storage.get() + address;
+  if (payload.is_read())
+    std::swap(from, to);
+  if (const uint8_t *enables = payload.get_byte_enable_ptr()) {
+    for (unsigned index = 0; index < length; ++index)
+      if (enables[index % payload.get_byte_enable_length()])
+        to[index] = from[index];
+  } else {
+    std::copy_n(from, length, to);
+  }
+  return length;
+}
+
+void Dram::blocking(Payload &payload, Time &delay) {
+  access(payload);
+  payload.set_dmi_allowed(true);
+  delay += period * latency + duration(payload, bytesPerCycle);
+}
+
+bool Dram::grantPointer(Payload &, tlm_dmi &region) {
+  region.allow_read_write();
+  region.set_dmi_ptr(storage.get());
+  region.set_start_address(0);
+  region.set_end_address(bytes - 1);
+  region.set_read_latency(period * latency);
+  region.set_write_latency(period * latency);
+  return true;
+}
+
+void Dram::admit(Payload &payload, const Time &delay) {
+  (payload.is_write() ? writes : reads).push_back({&payload, sc_time_stamp() + delay});
+  changed.notify(delay);
+}
+
+/// As far as the bus was free, it carried a write's data while the initiator was still sending it.
+Time Dram::claimIdleTime(const Time &since, const Time &wanted) {
+  Time claimed;
+  for (auto &[from, until] : idleTimes) {
+    if (until <= since || claimed == wanted)
+      continue;
+    from = std::max(from, since);
+    Time part = std::min(until - from, wanted - claimed);
+    from += part;
+    claimed += part;
+  }
+  return claimed;
+}
+
+void Dram::serve() {
+  constexpr size_t idleTimesKept = 64;
+  // Working half a cycle early has each answer in place before the clock edge that it is due at.
+  const Time now = sc_time_stamp(), early = period / 2, wait = period * latency - early;
+  while (!reads.empty() || !writes.empty()) {
+    Time readAt = reads.empty() ? sc_max_time() : reads.front().arrival + wait;
+    Time writeAt = writes.empty() ? sc_max_time() : writes.front().arrival;
+    if (Time next = std::max(busFreeAt, std::min(readAt, writeAt)); next > now)
+      return changed.notify(next - now);
+
+    bool isWrite = writeAt <= now &&
+                   (readAt > now ||
+                    writeAt < reads.front().arrival + duration(*writes.front().payload, beatBytes));
+    std::deque<Request> &queue = isWrite ? writes : reads;
+    Payload &payload = *queue.front().payload;
+    queue.pop_front();
+    access(payload);
+    Time carrying = duration(payload, bytesPerCycle), streaming = duration(payload, beatBytes);
+    ++requests;
+    busyTime += carrying;
+    queuedTime += now - (isWrite ? writeAt : readAt);
+
+    if (busFreeAt < now)
+      idleTimes.emplace_back(busFreeAt, now);
+    if (idleTimes.size() > idleTimesKept)
+      idleTimes.pop_front();
+
+    if (isWrite) {
+      Time began = writeAt + early - std::min(streaming, writeAt);
+      busFreeAt = now + carrying - claimIdleTime(began, carrying);
+      responder.send(payload, std::max(busFreeAt - now, early) + period * (latency - 1));
+    } else {
+      busFreeAt = now + carrying;
+      responder.send(payload, carrying - std::min(carrying, streaming));
+    }
+  }
+}
+
+Traffic::Traffic(const sc_module_name &name, const MemoryRegion &region, const Time &period)
+    : sc_module(name), region(region), period(period),
+      requester(
+          "requester", [this](auto &...call) { return socket->nb_transport_fw(call...); },
+          [](Payload &payload, const Time &) { payload.release(); }) {
+  socket.register_nb_transport_bw(this, &Traffic::backward);
+  SC_METHOD(issue);
+  sensitive << due;
+}
+
+void Traffic::setBytesPerCycle(double rate) {
+  bytesPerCycle = rate;
+  if (sc_start_of_simulation_invoked())
+    due.notify(SC_ZERO_TIME);
+}
+
+void Traffic::issue() {
+  constexpr uint32_t lineBytes = 64, steps = 1000;
+  if (bytesPerCycle <= 0)
+    return;
+  uint64_t address = region.base + random() % (region.bytes / lineBytes) * lineBytes;
+  requester.send(Packet::create(TLM_READ_COMMAND, address, lineBytes));
+  double meanGap = lineBytes / bytesPerCycle;
+  due.notify(period * (2 * meanGap * double(1 + random() % steps) / (steps + 1)));
+}
+
+} // namespace sluice::systemc

@@ -1,0 +1,24 @@
+#include "sim/random/Judge.h"
+
+#include <gtest/gtest.h>
+
+namespace sluice::random {
+namespace {
+
+class RandomLockstep : public testing::TestWithParam<const char *> {};
+
+TEST_P(RandomLockstep, TheRtlAgreesWithTheSimulator) {
+  Target target = llvm::cantFail(loadTarget(GetParam()));
+  for (uint64_t seed = 1; seed <= 8; ++seed) {
+    // The portable ones are those that QEMU judges too.
+    RandomProgram program = generate(target, {.seed = seed, .portable = seed % 4 == 0});
+    auto retired = runToEnd(target, program, {.cosim = true});
+    ASSERT_TRUE(bool(retired)) << "seed " << seed << ": " << toString(retired.takeError());
+    EXPECT_GE(*retired, program.drawn.size());
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Profiles, RandomLockstep, testing::Values("base", "tiny", "wide"));
+
+} // namespace
+} // namespace sluice::random
