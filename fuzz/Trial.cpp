@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -133,7 +134,10 @@ void Trials::check(const TestCase &test) {
   };
   job.compiler = [&](ModuleOp source, const CompileOptions &compileOptions, EmitKind kind) {
     context.registerActionHandler(watchStage);
+    // Freed memory turns to rubbish, so that a use of it shows.
+    mallopt(M_PERTURB, 0xa5);
     FailureOr<Compilation> compilation = compile(source, compileOptions, kind);
+    mallopt(M_PERTURB, 0);
     context.registerActionHandler(nullptr);
     if (succeeded(compilation))
       put(shared->stage, "host");
