@@ -1,0 +1,1 @@
+sluice_library(SluiceCopyPass SOURCES CopyPass.cpp Export.cpp LINK SluicePipeline)
