@@ -30,8 +30,8 @@ public:
   /// Null where the op is not of this family.
   Value expand() {
     return llvm::TypeSwitch<Operation *, Value>(op)
-        .Case<NegatedFmaOp, MulAddOp, WideAddOp, WideMulOp, WideMulAddOp, NarrowShiftOp, ClipOp,
-              RoundShiftOp, MulHighOp, MulFractionOp, SaturatingAddOp, AverageOp>(
+        .Case<NegatedFmaOp, AtLeastOp, MulAddOp, WideAddOp, WideMulOp, WideMulAddOp, NarrowShiftOp,
+              ClipOp, RoundShiftOp, MulHighOp, MulFractionOp, SaturatingAddOp, AverageOp>(
             [&](auto typed) { return define(typed); })
         .Default(Value());
   }
@@ -44,6 +44,12 @@ private:
     Value lhs = negateIf(fma.getNegateProduct(), fma.getLhs());
     Value addend = negateIf(fma.getNegateAddend(), fma.getAddend());
     return math::FmaOp::create(builder, lhs, fma.getRhs(), addend);
+  }
+  Value define(AtLeastOp raise) {
+    Value bound = arith::ConstantOp::create(builder, raise.getBoundAttr());
+    Value isBelow =
+        arith::CmpFOp::create(builder, arith::CmpFPredicate::OLT, raise.getValue(), bound);
+    return arith::SelectOp::create(builder, isBelow, bound, raise.getValue());
   }
   Value define(MulAddOp mul) {
     return sum(mul.getAddend(), product(bits(), false, false), mul.getNegateProduct());

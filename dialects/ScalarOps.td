@@ -32,6 +32,18 @@ def Sluice_NegatedFmaOp : Sluice_SameTypeOp<"negated_fma"> {
   let results = (outs F32:$result);
 }
 
+def Sluice_AtLeastOp : Sluice_Op<"at_least", [Pure]> {
+  let summary = "Raise a float to a negative bound";
+  let description = [{
+    `bound` where `value < bound`, and otherwise `value`, so a NaN stays a NaN.
+  }];
+  let arguments = (ins F32:$value,
+      ConfinedAttr<F32Attr, [AttrConstraint<CPred<[{
+        ::llvm::cast<::mlir::FloatAttr>($_self).getValueAsDouble() < 0}]>, "below zero">]>:$bound);
+  let results = (outs F32:$result);
+  let assemblyFormat = "$value `,` $bound attr-dict";
+}
+
 def Sluice_MulAddOp : Sluice_SameTypeOp<"mul_add"> {
   let summary = "Integer multiply-add";
   let description = [{

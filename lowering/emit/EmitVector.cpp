@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/IR/IntrinsicsRISCV.h"
 #include "llvm/TargetParser/RISCVTargetParser.h"
 
 using namespace mlir;
@@ -18,6 +19,44 @@ llvm::Value *undefined(llvm::Type *type) { return llvm::PoisonValue::get(type); 
 
 llvm::VectorType *withElements(llvm::Value *model, llvm::Type *element) {
   return llvm::VectorType::get(element, cast<llvm::VectorType>(model->getType()));
+}
+
+/// Whether every NaN in `lanes` is the canonical one.
+bool isArithmetic(llvm::Value *lanes) {
+  using namespace llvm::Intrinsic;
+  auto *call = dyn_cast<llvm::CallInst>(lanes);
+  return call &&
+         llvm::is_contained({riscv_vfadd, riscv_vfsub, riscv_vfrsub, riscv_vfmul, riscv_vfdiv},
+                            call->getIntrinsicID()) &&
+         isa<llvm::PoisonValue>(call->getArgOperand(0));
+}
+
+/// Whether nothing reads `value` after `op`, in this trip of a loop or the next.
+bool diesAt(Value value, Operation *op) {
+  Block *block = op->getBlock();
+  return value.getParentBlock() == block && llvm::none_of(value.getUsers(), [&](Operation *user) {
+           return op->isBeforeInBlock(block->findAncestorOpInBlock(*user));
+         });
+}
+
+/// Where a multiply-add's addend is needed later, a factor that is not gives up its register.
+void overwriteWhatIsDead(LaneRecipe &recipe, LanewiseOp op) {
+  auto canGo = [&](const LaneValue &operand) {
+    if (!operand.isVector || operand.source != LaneValue::Source::Input)
+      return operand.isVector;
+    Value input = op.getInputs()[operand.number];
+    return op.getKeep() ? input == op.getKeep() : diesAt(input, op);
+  };
+  for (LaneStep &step : recipe.steps) {
+    if (step.overwritingFactor.empty() || canGo(step.operands[0]))
+      continue;
+    if (canGo(step.operands[1]))
+      std::swap(step.operands[1], step.operands[2]);
+    if (canGo(step.operands[2])) {
+      std::swap(step.operands[0], step.operands[2]);
+      step.intrinsic = step.overwritingFactor;
+    }
+  }
 }
 
 /// Emits the instructions of one op, all with its length.
@@ -38,6 +77,7 @@ public:
                    << e.target.name << "'";
       return;
     }
+    overwriteWhatIsDead(*recipe, op);
     llvm::Value *keep = op.getKeep() ? e.value(op.getKeep()) : nullptr;
     e.bind(op, follow(*recipe, e.flatten(op.getInputs()), op.getType().getNumElements(), keep));
   }
@@ -202,7 +242,8 @@ private:
     for (const LaneStep &step : recipe.steps) {
       llvm::Type *type = e.vectorOf(scalarType(step.lane), lanes);
       Values arguments = llvm::map_to_vector<4>(step.operands, resolve);
-      if (step.shape == LaneStep::Shape::Bitcast) {
+      if (step.shape == LaneStep::Shape::Bitcast ||
+          (step.onlyCanonicalizes && isArithmetic(arguments[0]))) {
         results.push_back(ir.CreateBitCast(arguments[0], type));
         continue;
       }
@@ -214,10 +255,9 @@ private:
         arguments.push_back(ir.getInt32(*step.rounding));
       arguments.push_back(length);
       if (step.shape == LaneStep::Shape::Accumulate) {
-        // With the tail left open, LLVM may overwrite a multiplicand in place of the addend.
-        bool keepsAddend = isLast && keep == arguments[0];
-        arguments.push_back(ir.getInt32(MASK_AGNOSTIC | (keepsAddend ? 0 : TAIL_AGNOSTIC)));
-        if (keepsAddend)
+        bool keepsOwnTail = isLast && keep == arguments[0];
+        arguments.push_back(ir.getInt32(MASK_AGNOSTIC | (keepsOwnTail ? 0 : TAIL_AGNOSTIC)));
+        if (keepsOwnTail)
           keep = nullptr;
       }
       results.push_back(call(step.intrinsic, type, arguments));

@@ -140,9 +140,27 @@ public:
     return binary({name}, select(isNumber(rhs), lhs, rhs), second);
   }
 
-  LaneValue multiplyAdd(const std::string &name, Rounding rounding = {}) {
+  /// As unsigned integers, the floats below a negative bound are above all others, and above the
+  /// canonical NaN. This needs no mask, which would have to be moved to v0.
+  std::optional<LaneValue> atLeast() {
+    auto bound = settings ? settings.getAs<FloatAttr>("bound") : nullptr;
+    if (!bound)
+      return std::nullopt;
+    LaneValue value = binary({"vfmul", "", dynamicRounding}, in[0],
+                             constant(out, llvm::bit_cast<uint32_t>(1.0F)));
+    recipe.steps.back().onlyCanonicalizes = true;
+    LaneValue bits = step("", Shape::Bitcast, wordLane, {value});
+    bits = binary({"vminu"}, bits,
+                  constant(wordLane, bound.getValue().bitcastToAPInt().getZExtValue()));
+    return step("", Shape::Bitcast, out, {bits});
+  }
+
+  LaneValue multiplyAdd(const Binary &op) {
     auto [any, lanes] = in[1].isVector ? std::pair(in[0], in[1]) : std::pair(in[1], in[0]);
-    return step(name, Shape::Accumulate, out, {vector(in[2]), any, vector(lanes)}, rounding);
+    LaneValue sum =
+        step(op.forward, Shape::Accumulate, out, {vector(in[2]), any, vector(lanes)}, op.rounding);
+    recipe.steps.back().overwritingFactor = op.reversed;
+    return sum;
   }
 
   /// Corrects a quotient that was truncated towards zero.
@@ -243,7 +261,7 @@ public:
   LaneValue wideMultiplyAdd() {
     bool lhsUnsigned = flag("lhs_unsigned");
     if (lhsUnsigned == flag("rhs_unsigned"))
-      return multiplyAdd(lhsUnsigned ? "vwmaccu" : "vwmacc");
+      return multiplyAdd({lhsUnsigned ? "vwmaccu" : "vwmacc"});
     LaneValue withSign = in[lhsUnsigned], without = in[!lhsUnsigned];
     if (without.isVector)
       return step("vwmaccsu", Shape::Accumulate, out, {vector(in[2]), withSign, without});
@@ -345,10 +363,12 @@ void addFloatRules(llvm::StringMap<Rule> &rules) {
       1, [](Selector &s) { return s.step("vfsqrt", Shape::Tail, s.out, s.in, dynamicRounding); }};
   rules["math.fma"] = rules["sluice.negated_fma"] = {
       3, [](Selector &s) {
-        static const char *const names[2][2] = {{"vfmacc", "vfmsac"}, {"vfnmsac", "vfnmacc"}};
-        return s.multiplyAdd(names[s.flag("negate_product")][s.flag("negate_addend")],
-                             dynamicRounding);
+        static const Binary forms[2][2] = {
+            {{"vfmacc", "vfmadd", dynamicRounding}, {"vfmsac", "vfmsub", dynamicRounding}},
+            {{"vfnmsac", "vfnmsub", dynamicRounding}, {"vfnmacc", "vfnmadd", dynamicRounding}}};
+        return s.multiplyAdd(forms[s.flag("negate_product")][s.flag("negate_addend")]);
       }};
+  rules["sluice.at_least"] = {1, &Selector::atLeast};
   rules["math.floor"] = rounding(down);
   rules["math.ceil"] = rounding(up);
   rules["math.trunc"] = rounding(towardZero);
@@ -364,8 +384,11 @@ void addFloatRules(llvm::StringMap<Rule> &rules) {
 }
 
 void addFixedPointRules(llvm::StringMap<Rule> &rules) {
-  rules["sluice.mul_add"] = {
-      3, [](Selector &s) { return s.multiplyAdd(s.flag("negate_product") ? "vnmsac" : "vmacc"); }};
+  rules["sluice.mul_add"] = {3, [](Selector &s) {
+                               return s.multiplyAdd(s.flag("negate_product")
+                                                        ? Binary{"vnmsac", "vnmsub"}
+                                                        : Binary{"vmacc", "vmadd"});
+                             }};
   rules["sluice.wide_add"] = {2, &Selector::wideAdd};
   rules["sluice.wide_mul"] = {2, &Selector::wideMultiply};
   rules["sluice.wide_mul_add"] = {3, &Selector::wideMultiplyAdd};

@@ -42,6 +42,10 @@ struct LaneStep {
   Lane lane;
   llvm::SmallVector<LaneValue, 3> operands;
   std::optional<unsigned> rounding; ///< A value of `frm` or of `vxrm`.
+  /// For a multiply-add: the form whose operand 0 is a factor and whose operand 2 is the addend.
+  std::string overwritingFactor;
+  /// The step only makes NaNs canonical, which those from float arithmetic are already.
+  bool onlyCanonicalizes = false;
 };
 
 struct LaneRecipe {

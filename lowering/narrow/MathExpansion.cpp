@@ -84,7 +84,9 @@ private:
   }
   Value pick(Value condition, Real yes, Value no) { return select(condition, real(yes), no); }
   /// These two pass a NaN on.
-  Value atLeast(Value x, float bound) { return pick(test(x, OLT, bound), bound, x); }
+  Value atLeast(Value x, float bound) {
+    return make<AtLeastOp>(getF32Type(), x, getF32FloatAttr(bound));
+  }
   Value atMost(Value x, float bound) { return pick(test(x, OGT, bound), bound, x); }
   Value bitsOf(Value x) { return make<BitcastOp>(getI32Type(), x); }
   Value fromBits(Value bits) { return make<BitcastOp>(getF32Type(), bits); }
@@ -101,27 +103,21 @@ private:
     return sum;
   }
 
-  /// `x = n * period + remainder`. The low bits of `biased` hold `n + bias`.
-  struct Reduced {
-    Value biased, remainder;
-  };
-  /// The period is `doublings * ln 2`. Beyond `mostN` the remainder grows instead of `n`.
-  Reduced reduce(Value x, float doublings, float bias, std::optional<float> mostN = {}) {
-    Value shifted = add(mul(x, log2e / doublings), shifter + bias);
-    if (mostN)
-      shifted = apply<MinNumFOp>(shifted, shifter + bias + *mostN);
-    Value n = sub(shifted, shifter + bias);
-    return {bitsOf(shifted), fma(n, -doublings * ln2Rest, fma(n, -doublings * ln2, x))};
-  }
-
-  /// As the square of e^(x/2), whose exponent is always in range. The one last product then
-  /// overflows or underflows as it should.
+  /// As the square of e^(x/2), whose exponent is always in range, so that the one last product
+  /// overflows or underflows as it should. With `x = 2n ln 2 + r`, that root is `2^n * e^(r/2)`.
   Value exp(Value x) {
-    // The polynomial is 2^16 * e^(r/2).
-    auto [biased, r] = reduce(atLeast(x, -105), 2, exponentBias - 16, 65);
-    Value root =
-        polynomial(r, {1, 17.104998F, 170.94919F, 1365.3406F, 8191.9585F, 32767.998F, 65536});
-    root = mul(root, powerOfTwo(biased));
+    // At its largest `n` adds nothing to the exponent, so an infinity or a NaN comes through.
+    constexpr float mostN = 65;
+    x = atLeast(x, -105);
+    Value shifted = apply<MinNumFOp>(add(mul(x, log2e / 2), shifter - mostN), shifter);
+    Value n = sub(shifted, shifter - mostN);
+    // This is `stretch * r`, as `period - 1 / stretch` is 2 ln 2. The stretch is the one that gives
+    // the polynomial for `2^mostN * e^(r/2)` a leading 1.
+    constexpr float period = 1.3895838F, stretch = 304.0008F;
+    Value r = fma(fma(n, -period, x), stretch, n);
+    Value root = polynomial(
+        r, {1, 3716.0564F, 11250133.0F, 2.7357766e10F, 4.9901107e13F, 6.067992e16F, 0x1p65F});
+    root = fromBits(make<MulAddOp>(bitsOf(shifted), word(1 << fractionBits), bitsOf(root), false));
     return mul(root, root);
   }
 
@@ -139,10 +135,12 @@ private:
 
   /// `(e^x - 1) * unit`, for a unit of 1 or 1/2.
   Value scaledExpm1(Value x, float unit) {
-    auto [biased, r] = reduce(x, 1, exponentBias + std::log2(unit));
+    float offset = shifter + exponentBias + std::log2(unit);
+    Value shifted = add(mul(x, log2e), offset), n = sub(shifted, offset);
+    Value r = fma(n, -ln2Rest, fma(n, -ln2, x));
     Value tail =
         polynomial(r, {0.0013870666F, 0.008366263F, 0.041667435F, 0.16666546F, 0.49999997F});
-    Value small = fma(mul(r, r), tail, r), scale = powerOfTwo(biased);
+    Value small = fma(mul(r, r), tail, r), scale = powerOfTwo(bitsOf(shifted));
     return fma(small, scale, sub(scale, unit));
   }
 

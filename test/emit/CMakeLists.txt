@@ -2,4 +2,4 @@ add_executable(sluice-emit sluice-emit.cpp)
 target_link_libraries(sluice-emit PRIVATE SluiceCompiler)
 
 sluice_library(SluiceEmitHarness SOURCES Harness.cpp LINK SluiceCompiler SluiceSim GTest::gtest)
-sluice_unit_test(emit-test SOURCES LibraryTest.cpp OpsTest.cpp TransferTest.cpp LINK SluiceEmitHarness)
+sluice_unit_test(emit-test SOURCES KernelTest.cpp LibraryTest.cpp OpsTest.cpp TransferTest.cpp LINK SluiceEmitHarness)

@@ -114,6 +114,8 @@ TEST(Ops, FloatsInLanes) {
   Formula formula = floatOps("f32");
   formula.add("sluice.negated_fma %a, %b, %c {@} : f32", "f32",
               "negate_product negate_addend negate_product,negate_addend");
+  formula.add("sluice.at_least %a, -2.5", "f32");
+  formula.add("sluice.at_least %r1, -2.5", "f32");
   formula.add("arith.bitcast %a : f32 to i32", "i32");
   formula.checkEveryForm(3);
 }
@@ -172,6 +174,19 @@ TEST(Ops, FixedPointOfTwoWidths) {
     add("narrow_shift %w, %b", mixed, half, "- is_unsigned");
     add("clip %w, %b", mixed, half, "- round is_unsigned round,is_unsigned");
     formula.checkEveryForm(3);
+  }
+}
+
+TEST(Ops, MultiplyAddsThatOverwriteAFactor) {
+  for (std::string flags : {"negate_product", "negate_addend", "negate_product, negate_addend"}) {
+    Formula formula("%a: f32, %b: f32, %c: f32, %i: i16, %j: i16, %k: i16");
+    formula.add("sluice.negated_fma %a, %a, %c {" + flags + "} : f32", "f32");
+    formula.add("math.fma %b, %r0, %c : f32", "f32");
+    formula.add("arith.negf %c : f32", "f32");
+    formula.add("sluice.mul_add %i, %i, %k {negate_product} : i16", "i16");
+    formula.add("sluice.mul_add %r3, %j, %k : i16", "i16");
+    formula.add("math.absi %k : i16", "i16");
+    formula.check(Form::Lanes);
   }
 }
 
