@@ -10,7 +10,9 @@ add_subdirectory(suite)
 
 # Debian's own Python, which sees Debian's modules.
 find_program(SLUICE_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_test(NAME lit
-  COMMAND ${SLUICE_PYTHON} ${LLVM_TOOLS_BINARY_DIR}/lit -sv --no-progress-bar
-          --param build=${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+set(lit ${SLUICE_PYTHON} ${LLVM_TOOLS_BINARY_DIR}/lit -sv --no-progress-bar
+        --param build=${PROJECT_BINARY_DIR})
+add_test(NAME lit COMMAND ${lit} ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(lit PROPERTIES PROCESSORS 2 TIMEOUT 1800)
+add_test(NAME package COMMAND ${lit} --param long=1 ${CMAKE_CURRENT_SOURCE_DIR}/tools/package.test)
+set_tests_properties(package PROPERTIES LABELS long)

@@ -10,3 +10,8 @@ set_source_files_properties(CommandLine.cpp PROPERTIES
 
 add_executable(sluice-fuzz sluice-fuzz.cpp)
 target_link_libraries(sluice-fuzz PRIVATE SluiceFuzz)
+
+add_library(SluicePlugin MODULE Plugin.cpp)
+target_link_libraries(SluicePlugin PRIVATE SluicePipeline)
+target_compile_definitions(SluicePlugin PRIVATE SLUICE_VERSION="${PROJECT_VERSION}")
+set_target_properties(SluicePlugin PROPERTIES PREFIX "")

@@ -1,6 +1,7 @@
 // mlir-opt with the sluice dialect and one pass for each stage.
 #include "dialects/Dialect.h"
 #include "lowering/Pipeline.h"
+#include "tools/FloatModes.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -15,11 +16,8 @@ static cl::opt<std::string> targetName("target", cl::init("base"),
                                        cl::desc("base, tiny, wide or a target description"));
 static cl::opt<std::string> entry("entry", cl::desc("The function to compile"));
 static cl::opt<uint32_t> scratchpad("scratchpad", cl::desc("Bytes of scratchpad to use at most"));
-static cl::opt<FloatMode>
-    floatMode("fp", cl::init(FloatMode::Contract), cl::desc("What floats may do"),
-              cl::values(clEnumValN(FloatMode::Strict, "strict", "Keep every rounding"),
-                         clEnumValN(FloatMode::Contract, "contract", "Fuse multiplies with adds"),
-                         clEnumValN(FloatMode::Fast, "fast", "Reorder sums too")));
+static cl::opt<FloatMode> floatMode("fp", cl::init(FloatMode::Contract),
+                                    cl::desc("What floats may do"), tools::floatModes());
 
 static const CompileOptions &optionsFromFlags() {
   static const CompileOptions options{.target = llvm::ExitOnError()(loadTarget(targetName)),

@@ -1,0 +1,29 @@
+# `cmake --install` and the Debian package. The programs carry the profiles and the RTL inside them,
+# so an installation can be moved anywhere.
+include(CMakePackageConfigHelpers)
+
+set(installed sluice sluice-opt SluicePlugin)
+set_target_properties(${installed} PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+install(TARGETS ${installed} EXPORT Sluice RUNTIME DESTINATION bin LIBRARY DESTINATION lib/sluice)
+install(EXPORT Sluice NAMESPACE Sluice:: FILE SluiceTargets.cmake DESTINATION lib/cmake/Sluice)
+write_basic_package_version_file(SluiceConfigVersion.cmake
+  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES cmake/SluiceConfig.cmake cmake/SluiceKernel.cmake
+              ${PROJECT_BINARY_DIR}/SluiceConfigVersion.cmake
+        DESTINATION lib/cmake/Sluice)
+install(DIRECTORY examples target/profiles DESTINATION share/sluice)
+install(DIRECTORY docs/ DESTINATION share/doc/sluice)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME sluice)
+set(CPACK_PACKAGE_CONTACT "The Sluice project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Compiler from MLIR loops to DMA and vector code for DSPs")
+set(CPACK_PACKAGE_DESCRIPTION "With a Verilator model and a simulator of the reference device.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Beside the shared libraries: what builds a model of the RTL, and what kernels are linked with.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "verilator, clang-22, lld-22, make, zlib1g-dev, gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS mlir-22-tools)
+include(CPack)
