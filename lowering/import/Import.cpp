@@ -29,7 +29,7 @@ static LogicalResult exposeRoots(func::FuncOp function) {
   normalizeTypes(function);
   if (failed(foldViews(function)) || failed(foldLayouts(function)))
     return failure();
-  forwardCells(function);
+  simplifyCells(function);
   simplify(function);
   return success(succeeded(checkSize(function)) && succeeded(importSchedule(function)));
 }

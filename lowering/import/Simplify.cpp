@@ -100,23 +100,4 @@ void simplify(func::FuncOp function) {
   eliminateCommonSubExpressions(rewriter, dominance, function);
 }
 
-void forwardCells(func::FuncOp function) {
-  SmallVector<Value> cells;
-  function.walk([&](memref::AllocaOp cell) {
-    if (cell.getType().hasStaticShape() && cell.getType().getNumElements() == 1)
-      cells.push_back(cell);
-  });
-  DominanceInfo dominance;
-  for (Value cell : cells) {
-    auto writers =
-        llvm::filter_to_vector(cell.getUsers(), std::not_fn(llvm::IsaPred<memref::LoadOp>));
-    auto store = writers.size() == 1 ? dyn_cast<memref::StoreOp>(writers.front()) : nullptr;
-    if (!store)
-      continue;
-    for (Operation *load : llvm::make_early_inc_range(cell.getUsers()))
-      if (load != store && dominance.properlyDominates(store.getOperation(), load))
-        replaceOp(load, store.getValue());
-  }
-}
-
 } // namespace sluice::importing

@@ -57,8 +57,8 @@ mlir::LogicalResult foldLayouts(mlir::func::FuncOp function);
 /// Turns a hand-written schedule into buffers, transfers and waits.
 mlir::LogicalResult importSchedule(mlir::func::FuncOp function);
 
-/// Replaces loads from a one-element cell by the only value that is stored in it.
-void forwardCells(mlir::func::FuncOp function);
+/// Moves one-element allocas into the loops that they serve, and forwards their only stores.
+void simplifyCells(mlir::func::FuncOp function);
 
 /// Makes loops, conditions and accesses affine where that keeps their meaning.
 void raiseToAffine(mlir::func::FuncOp function, Ranges &ranges);

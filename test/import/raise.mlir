@@ -235,3 +235,35 @@ func.func @call_in_a_loop(%data: memref<9x9xi32>) {
   }
   return
 }
+
+// A variable that each iteration starts afresh moves into the loop; one that carries over stays.
+// RUN: %{import} local_variables | FileCheck %s --check-prefix=CELL
+// RUN: %{check} local_variables
+// CELL-COUNT-2: memref.alloca
+// CELL-NOT: memref.alloca
+// CELL: affine.for
+// CELL-NEXT: memref.alloca
+// CELL-NOT: memref.alloca
+func.func @local_variables(%data: memref<20x30xi32>, %out: memref<20xi32>) -> i32 {
+  %zero = arith.constant 0 : i32
+  %sum = memref.alloca() : memref<i32>
+  %previous = memref.alloca() : memref<i32>
+  %last = memref.alloca() : memref<i32>
+  affine.store %zero, %previous[] : memref<i32>
+  affine.for %i = 0 to 20 {
+    affine.store %zero, %sum[] : memref<i32>
+    affine.for %j = 0 to 30 {
+      %x = affine.load %data[%i, %j] : memref<20x30xi32>
+      %old = affine.load %sum[] : memref<i32>
+      %new = arith.addi %old, %x : i32
+      affine.store %new, %sum[] : memref<i32>
+    }
+    %total = affine.load %sum[] : memref<i32>
+    %before = affine.load %previous[] : memref<i32>
+    affine.store %before, %out[%i] : memref<20xi32>
+    affine.store %total, %previous[] : memref<i32>
+    affine.store %total, %last[] : memref<i32>
+  }
+  %result = affine.load %last[] : memref<i32>
+  return %result : i32
+}
