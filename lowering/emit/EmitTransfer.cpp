@@ -69,11 +69,21 @@ Box describe(Emitter &e, TransferOp op) {
           SmallVector<Dimension, 4>(llvm::drop_begin(merged))};
 }
 
+/// Tags share the engine's slots where it has too few. A wait then covers more transfers than it
+/// must, and never fewer.
+IndexForm slotOf(Emitter &e, Value tags, Value tag) {
+  IndexForm number = e.addressOf(e.array(tags), e.form(tag));
+  if (e.tagsInUse <= e.target.dma.tags)
+    return number;
+  return e.indices.opaque(
+      e.ir.CreateURem(e.indices.materialize(number), e.ir.getInt32(e.target.dma.tags)));
+}
+
 class Splitter {
 public:
   Splitter(Emitter &e, TransferOp op)
       : e(e), dma(e.target.dma), elementBytes(e.array(op.getSource()).elementBytes),
-        tag(e.addressOf(e.array(op.getTags()), e.form(op.getTag()))) {
+        tag(slotOf(e, op.getTags(), op.getTag())) {
     // No row is longer than either array.
     for (Value side : {op.getSource(), op.getDestination()})
       if (auto type = cast<MemRefType>(side.getType()); type.hasStaticShape())
@@ -193,8 +203,7 @@ bool emitTransferOp(Emitter &e, Operation *op) {
   if (auto transfer = dyn_cast<TransferOp>(op))
     Splitter(e, transfer).emit(describe(e, transfer));
   else if (auto wait = dyn_cast<WaitOp>(op))
-    emitDmaWait(e.ir, e.target,
-                e.indices.materialize(e.addressOf(e.array(wait.getTags()), e.form(wait.getTag()))));
+    emitDmaWait(e.ir, e.target, e.indices.materialize(slotOf(e, wait.getTags(), wait.getTag())));
   else
     return false;
   return true;

@@ -199,7 +199,7 @@ void Emitter::failIf(llvm::Value *condition, KernelFailure failure) {
   llvm::BasicBlock *failing = newBlock("fail"), *next = newBlock("ok");
   ir.CreateCondBr(condition, failing, next);
   continueIn(failing);
-  for (uint32_t tag = 0; tag < tagsInUse; ++tag)
+  for (uint32_t tag = 0; tag < std::min(tagsInUse, target.dma.tags); ++tag)
     emitDmaWait(ir, target, ir.getInt32(tag));
   llvm::GlobalVariable *variable = module.getOrInsertGlobal(failureVariable, ir.getInt32Ty());
   variable->setLinkage(llvm::GlobalValue::InternalLinkage);

@@ -73,7 +73,7 @@ public:
   llvm::IRBuilder<> ir;
   IndexBuilder indices;
   Workspace *workspace = nullptr;
-  uint32_t tagsInUse = 0;
+  uint32_t tagsInUse = 0; ///< As allocated, which may be more than the engine has.
 
 private:
   bool checkTypes(mlir::Operation *op);

@@ -167,6 +167,7 @@ FailureOr<Translation> translate(ModuleOp source, const CompileOptions &options,
   measureBuffers(kernel, result.needs);
   e.workspace = &workspace;
   e.tagsInUse = result.needs.tags;
+  result.needs.tags = std::min(e.tagsInUse, target.dma.tags);
 
   // In a program the prefix keeps the kernel's name apart from those of the C library.
   bool isProgram = packaging == Packaging::Program;

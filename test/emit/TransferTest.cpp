@@ -78,6 +78,7 @@ CompileOptions randomEngine(std::mt19937_64 &random) {
   CompileOptions options = optionsFor();
   Target::Dma &dma = options.target.dma;
   dma.rank = 1 + random() % 3;
+  dma.tags = 1 + random() % 3;
   if (random() % 2)
     dma.binding = Target::Dma::Binding::Call;
   if (random() % 4 == 0)
