@@ -1,5 +1,6 @@
 sluice_unit_test(RtlTest
-  SOURCES AxiTest.cpp ControlTest.cpp DmaTest.cpp ModelTest.cpp RtlFixture.cpp TimingTest.cpp
+  SOURCES AxiTest.cpp ControlTest.cpp DmaTest.cpp HazardTest.cpp ModelTest.cpp RtlFixture.cpp
+          TimingTest.cpp
   LINK SluiceRandom)
 target_compile_definitions(RtlTest PRIVATE SLUICE_LLVM_MC="${LLVM_TOOLS_BINARY_DIR}/llvm-mc")
 set_tests_properties(RtlTest PROPERTIES TIMEOUT 1800)

@@ -38,12 +38,12 @@ sim::RtlBench &RtlFixture::bench() {
   return *madeBench;
 }
 
-sim::RunRequest RtlFixture::load(const std::string &assembly) {
+sim::RunRequest RtlFixture::load(sim::Device &device, const std::string &assembly) const {
   uint32_t tohost = spad + target.scratchpad.bytes - 4;
   std::string code = assemble(text("li s0, {0}; li s1, {1}; li s2, {2}; li s3, {3}; li s4, 1\n"
                                    "{4}\nsw s4, (s3)\n",
                                    spad, dram, target.dma.base, tohost, assembly));
-  must(bench().write(target.code.base, llvm::arrayRefFromStringRef(code)));
+  must(device.write(target.code.base, llvm::arrayRefFromStringRef(code)));
   return {target.code.base, tohost, 1'000'000};
 }
 

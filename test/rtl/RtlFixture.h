@@ -23,7 +23,8 @@ struct RtlFixture : testing::Test {
   /// Made at its first use, so that a test can change `target` and `options` before.
   sim::RtlBench &bench();
 
-  sim::RunRequest load(const std::string &assembly);
+  sim::RunRequest load(sim::Device &device, const std::string &assembly) const;
+  sim::RunRequest load(const std::string &assembly) { return load(bench(), assembly); }
   sim::RunResult run(const std::string &assembly) { return bench().run(load(assembly)); }
   /// Of a run that must pass.
   sim::Counters counters(const std::string &assembly);

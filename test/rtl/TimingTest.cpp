@@ -32,6 +32,12 @@ TEST_F(Timing, ScalarCore) {
   EXPECT_EQ(steady("auipc a2, 0", "lw a0, (a2); add a1, a0, a0"), 3);
 }
 
+TEST_F(Timing, ScalarMultiplyAndDivide) {
+  EXPECT_EQ(steady("", "mul a0, a0, a1"), 1);
+  EXPECT_EQ(steady("", "div a0, a0, a1"), 9);
+  EXPECT_EQ(steady("", "fdiv.s f0, f0, f1"), 11);
+}
+
 TEST_F(Timing, ScalarFloat) {
   for (const char *form :
        {"fadd.s f{0}, f{0}, f9;", "fmul.s f{0}, f{0}, f9;", "fmadd.s f{0}, f8, f9, f{0};"}) {
@@ -69,6 +75,7 @@ TEST_F(Timing, PermutesAndReductions) {
     EXPECT_EQ(steady(length(64), fullRate), 8) << fullRate;
   EXPECT_EQ(steady(length(64), "vrgather.vv v8, v0, v4"), 8);
   EXPECT_EQ(steady(length(64, "e8, m1"), "vrgather.vv v8, v0, v4"), 8);
+  EXPECT_EQ(steady(length(10), "vcompress.vm v8, v4, v0"), 10);
   EXPECT_EQ(steady(length(64), "vfredusum.vs v8, v4, v8"), 8 + 12);
   EXPECT_EQ(steady(length(64, "e8, m1"), "vredmax.vs v8, v4, v8"), 2 + 12);
   EXPECT_EQ(steady(length(10), "vfredosum.vs v8, v4, v8"), 4 * 10);
@@ -95,6 +102,8 @@ TEST_F(Timing, StridedAndIndexedAccessesGoByBank) {
     EXPECT_EQ(steady(setUp + "vid.v v4; vmul.vx v4, v4, a1", "vluxei32.v v8, (a0), v4"), cycles);
   }
   EXPECT_EQ(steady(length(64, "e8, m1") + "li a1, 1", "vlse8.v v8, (s0), a1"), 8);
+  EXPECT_EQ(steady(length(16, "e32, m1") + "li a1, 12", "vssseg2e32.v v8, (s0), a1"), 2 * 2);
+  EXPECT_EQ(steady(length(16, "e32, m1") + "li a1, 4", "vssseg2e32.v v8, (s0), a1"), 2 * 16);
 }
 
 TEST_F(Timing, ThePipesOverlapBeatByBeat) {
