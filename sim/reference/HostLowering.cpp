@@ -90,6 +90,26 @@ Value constant(ImplicitLocOpBuilder &b, int64_t value) {
   return arith::ConstantIndexOp::create(b, value);
 }
 
+/// Keeps the source's names apart from the C library's, of which it may call only float functions.
+LogicalResult isolateSymbols(ModuleOp module) {
+  SymbolTable symbols(module);
+  for (auto symbol : llvm::to_vector(module.getOps<SymbolOpInterface>())) {
+    auto function = dyn_cast<func::FuncOp>(*symbol);
+    if (!function || !function.isExternal()) {
+      if (failed(symbols.rename(symbol, ("source." + symbol.getName()).str())))
+        return symbol.emitError("the host cannot rename this symbol");
+      continue;
+    }
+    auto areFloats = [](TypeRange types) {
+      return !types.empty() && llvm::all_of(types, llvm::IsaPred<FloatType>);
+    };
+    if ((!areFloats(function.getArgumentTypes()) || !areFloats(function.getResultTypes())) &&
+        !function.symbolKnownUseEmpty(module))
+      return emitError(function.getLoc()) << "@" << function.getName() << " has no body to run";
+  }
+  return success();
+}
+
 void addMain(ModuleOp module, func::FuncOp entry) {
   auto b = ImplicitLocOpBuilder::atBlockEnd(entry.getLoc(), module.getBody());
   SmallVector<Type> words(4, b.getIndexType());
@@ -348,12 +368,13 @@ FailureOr<std::vector<Check>> lowerForHost(ModuleOp module, StringRef entry) {
                     scf::SCFDialect, vector::VectorDialect>();
   // A data layout or a triple in the source describes some other machine.
   module->setDiscardableAttrs(ArrayRef<NamedAttribute>());
+  auto function = module.lookupSymbol<func::FuncOp>(entry);
   dropLayoutMaps(module);
-  if (failed(runSteps(module, toLoops)))
+  if (failed(isolateSymbols(module)) || failed(runSteps(module, toLoops)))
     return failure();
   expandMemoryOps(module);
   dropMemorySpaces(module);
-  addMain(module, module.lookupSymbol<func::FuncOp>(entry));
+  addMain(module, function);
   std::vector<Check> checks = CheckInserter(module).run();
   callMathLibrary(module);
   if (failed(runSteps(module, toLlvm)))

@@ -327,7 +327,7 @@ Error instrument(Function &main, TripBudget &budget, ShadowRun &shadows) {
     return error;
   for (Function &function : module)
     if (function.hasInternalLinkage())
-      return createStringError("@" + function.getName() + " calls itself");
+      return createStringError("@" + function.getName().split('.').second + " calls itself");
 
   orderZeros(main);
   if (hasFreeFloats(main, shadows.freedom))
