@@ -185,6 +185,9 @@ std::string Arithmetic::accumulate(Type type, const std::string &total, const st
   Choices::Scope scope(choices);
   switch (choices.weighted({65, 20, 5, 10})) {
   case 0:
+    if (choices.percent(30) && type.isFloat)
+      return code.op("arith.addf {0}, {1} fastmath<reassoc,contract> : {2}", total, term,
+                     type.name());
     return choices.percent(30) ? binary("add", type, term, total)
                                : binary("add", type, total, term);
   case 1:

@@ -50,6 +50,7 @@ private:
     Choices::Scope scope(choices);
     int64_t depth = 1 + choices.weighted({20, 40, 28, 9, 3});
     double points = 1500.0 * (depth + 1);
+    points *= choices.percent(depth > 2 ? 20 : 5) ? 6 : 1;
     std::vector<int64_t> chosen(depth);
     for (; depth > 0; --depth) {
       Choices::Scope loop(choices);
@@ -263,12 +264,17 @@ private:
 
   /// Each point stores to its own element of an array that nothing else in the loop touches.
   void parallelNest(Extents sizes) {
-    loops.inParallel(sizes, [&] {
+    Type type = chooseType();
+    const char *reduction = choices.pick({"", "", "addi", "maxs", "minu", "ori"});
+    bool reduces = *reduction && !type.isFloat && mayReturn;
+    std::string total = loops.inParallel(sizes, reduces ? reduction : "", type, [&] {
       accesses.startStatement();
-      Type type = chooseType();
       std::string computed = value(type);
       accesses.store(computed, accesses.inFreshArray(type, atCounters()));
+      return computed;
     });
+    if (reduces)
+      results.push_back({type, total});
   }
 
   std::vector<Subscript> atCounters() const {
@@ -277,21 +283,29 @@ private:
     return subscripts;
   }
 
-  /// Blocks that the program itself moves into the scratchpad and out again.
+  /// Blocks of rows that the program itself moves into the scratchpad and out again.
   void handScheduledNest() {
-    int64_t block = choices.between(1, 64), blocks = choices.between(1, 40);
+    int64_t rows = choices.between(1, 4), row = choices.between(1, 40), block = rows * row;
+    int64_t pitch = row + choices.between(0, 5), blocks = choices.between(1, 40);
+    const char *dialect = choices.pick({"affine", "memref"});
     std::string type = text("memref<{0}x{1}, 1>", block, mainType.name());
-    std::string buffer = code.op("memref.alloc() : {0}", type), count = code.index(block);
-    std::string tag = code.op("memref.alloc() : memref<1xi32, 2>");
+    std::string buffer = code.op("memref.alloc() : {0}", type), zero = code.index(0);
+    std::string tag = text("{0}[{1}], {2}", code.op("memref.alloc() : memref<1xi32, 2>"), zero,
+                           code.index(block));
+    std::string stride = pitch > row ? text(", {0}, {1}", code.index(pitch), code.index(row)) : "";
     loops.cover({"", 0, blocks - 1}, [&] {
-      Subscript start{{{accesses.counters.back(), block}}, choices.between(0, 3)};
+      Subscript start{{{accesses.counters.back(), rows * pitch}}, choices.between(0, 3)};
       auto transfer = [&](bool isInbound) {
-        Buffer &array = *accesses.inFreshArray(mainType, {start}, block + 1).buffer;
-        std::string slow = text("{0}[{1}]", array.name, start.spell()), fast = buffer + "[0]";
-        code.line(isInbound ? "affine.dma_start {0}, {1}, {4}[0], {5} : {2}, {3}, memref<1xi32, 2>"
-                            : "affine.dma_start {1}, {0}, {4}[0], {5} : {3}, {2}, memref<1xi32, 2>",
-                  slow, fast, array.placeholder(), type, tag, count);
-        code.line("affine.dma_wait {0}[0], {1} : memref<1xi32, 2>", tag, count);
+        Buffer &array = *accesses.inFreshArray(mainType, {start}, rows * pitch + 1).buffer;
+        std::string at = StringRef(dialect) == "affine" ? start.spell() : start.compute(code);
+        std::string places[] = {text("{0}[{1}]", array.name, at), text("{0}[{1}]", buffer, zero)};
+        std::string types[] = {array.placeholder(), type};
+        auto [flag, count] = StringRef(tag).split(", ");
+        std::string middle = StringRef(dialect) == "affine" ? tag : text("{0}, {1}", count, flag);
+        code.line("{0}.dma_start {1}, {2}, {3}{4} : {5}, {6}, memref<1xi32, 2>", dialect,
+                  places[!isInbound], places[isInbound], middle, stride, types[!isInbound],
+                  types[isInbound]);
+        code.line("{0}.dma_wait {1} : memref<1xi32, 2>", dialect, tag);
       };
       transfer(true);
       loops.cover({"", 0, block - 1}, [&] {

@@ -116,7 +116,8 @@ void Loops::cover(Variable counter, function_ref<void()> body) {
   write({.counter = std::move(counter)}, none, [&](std::vector<Carried> &) { body(); });
 }
 
-void Loops::inParallel(ArrayRef<int64_t> sizes, function_ref<void()> body) {
+std::string Loops::inParallel(ArrayRef<int64_t> sizes, StringRef reduction, Type type,
+                              function_ref<std::string()> body) {
   std::vector<std::string> names, starts(sizes.size(), "0"), ends;
   SaveAndRestore counters(accesses.counters);
   for (int64_t size : sizes) {
@@ -124,10 +125,17 @@ void Loops::inParallel(ArrayRef<int64_t> sizes, function_ref<void()> body) {
     ends.push_back(std::to_string(size));
     accesses.counters.push_back({names.back(), 0, size - 1});
   }
-  code.open(text("affine.parallel ({0}) = ({1}) to ({2})", join(names, ", "), join(starts, ", "),
-                 join(ends, ", ")));
-  body();
+  std::string total = code.freshName("r");
+  std::string header = text("affine.parallel ({0}) = ({1}) to ({2})", join(names, ", "),
+                            join(starts, ", "), join(ends, ", "));
+  if (!reduction.empty())
+    header = text("{0} = {1} reduce (\"{2}\") -> {3}", total, header, reduction, type.name());
+  code.open(header);
+  std::string value = body();
+  if (!reduction.empty())
+    code.line("affine.yield {0} : {1}", value, type.name());
   code.close();
+  return total;
 }
 
 bool Loops::openCondition() {

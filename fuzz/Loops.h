@@ -24,8 +24,10 @@ public:
   void repeat(int64_t trips, std::vector<Carried> &carried, Body body);
   /// A loop over exactly this range.
   void cover(Variable counter, llvm::function_ref<void()> body);
-  /// An `affine.parallel` with these extents.
-  void inParallel(llvm::ArrayRef<int64_t> extents, llvm::function_ref<void()> body);
+  /// An `affine.parallel` with these extents. Given a `reduction`, it gives that of the body's
+  /// values.
+  std::string inParallel(llvm::ArrayRef<int64_t> extents, llvm::StringRef reduction, Type type,
+                         llvm::function_ref<std::string()> body);
   /// Opens an `affine.if` on the counters, where there are any that it can take.
   bool openCondition();
 
