@@ -3,6 +3,7 @@
 #include "lowering/Pipeline.h"
 #include "lowering/emit/Translate.h"
 #include "lowering/import/Source.h"
+#include "lowering/plan/PlanStage.h"
 #include "target/CHeader.h"
 #include "target/CodeGen.h"
 #include "target/Link.h"
@@ -108,6 +109,10 @@ FailureOr<Compilation> package(ModuleOp scheduled, Build build, const CompileOpt
                      .launch = {build.signature,
                                 {target.scratchpad.base, BlockLayout(build.signature).bytes},
                                 {target.dram.base + dramInUse, target.dram.bytes - dramInUse}}};
+  if (auto text = dyn_cast_if_present<StringAttr>(scheduled->removeAttr(planTextAttribute)))
+    result.plan = text.str();
+  if (auto cycles = scheduled->getAttrOfType<IntegerAttr>(estimatedCyclesAttribute))
+    result.estimatedCycles = cycles.getInt();
   if (kind == EmitKind::Elf)
     result.bytes = std::move(build.program.elf);
   else if (kind == EmitKind::Hex)

@@ -19,6 +19,8 @@ struct Compilation {
   uint32_t workspaceBytes = 0; ///< Of DRAM, for the temporary arrays of static size.
   uint32_t tags = 0;
   Launch launch;
+  std::string plan;             ///< The text of a plan file that gives this program.
+  uint64_t estimatedCycles = 0; ///< By the cost model; 0 where the plan was given.
 };
 
 /// Runs every stage on a copy of `source`. Errors and remarks go to the context's diagnostic

@@ -3,8 +3,13 @@
 
 #include "target/Target.h"
 
+#include <functional>
 #include <string>
 #include <vector>
+
+namespace mlir {
+class Value;
+} // namespace mlir
 
 namespace sluice {
 
@@ -17,6 +22,14 @@ struct CompileOptions {
   uint32_t scratchpadLimit = 0; ///< Zero means the whole scratchpad.
   /// Pairs of argument positions, the earlier first, that the caller gives one array.
   std::vector<std::pair<unsigned, unsigned>> inPlace;
+
+  std::string planFile; ///< Used in place of the planner's search, once it is found legal.
+  /// Not zero: the planner's estimates are jittered by this seed, which gives another good plan.
+  uint32_t planVariant = 0;
+  bool vectorizes = true;
+  /// Which DRAM arrays may get scratchpad buffers; all if unset.
+  std::function<bool(mlir::Value)> mayCopy;
+  int64_t leastTransferBytes = 0; ///< An array of which a step touches less stays in DRAM.
 
   // The driver tightens these two and plans again when the generated code needs more.
   uint32_t reservedBytes = 512;  ///< Of the scratchpad, for the stack and the launch block.

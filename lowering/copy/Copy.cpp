@@ -30,6 +30,7 @@ struct Transfer {
   Storage outer, inner;
   Value tags;
   Location location;
+  const Array *array;
 };
 
 class StepBuilder {
@@ -214,37 +215,57 @@ private:
       Value tags = BufferOp::create(before, at, type, StringAttr(), IntegerAttr());
       auto [in, out] = findTransferBoxes(dependences, buffer, box, scope);
       if (in)
-        inbound.push_back({*in, *outer, inner, tags, at});
+        inbound.push_back({*in, *outer, inner, tags, at, &model.arrays[buffer.array]});
       if (out)
-        outbound.push_back({*out, *outer, inner, tags, at});
+        outbound.push_back({*out, *outer, inner, tags, at, &model.arrays[buffer.array]});
     }
     for (int access : buffer.accesses)
       scope.storage[access] = inner;
   }
 
+  /// One end of a transfer.
+  struct End {
+    Value memref;
+    SmallVector<Value> indices, strides;
+  };
+
+  End endOf(const Storage &storage, const Array &array, ArrayRef<Linear> corner) {
+    auto type = cast<MemRefType>(storage.memref.getType());
+    bool isSplit = type.getRank() != array.rank();
+    End side{storage.memref};
+    std::vector<Linear> forms(type.getRank());
+    for (auto [dimension, low, origin] : llvm::enumerate(corner, storage.origin)) {
+      System unused;
+      auto [source, scale] =
+          isSplit ? array.sources[dimension] : Array::Source{static_cast<unsigned>(dimension), 1};
+      forms[source].add(low - indices.name(origin, /*takesLargest=*/true, unused), scale);
+      if (isSplit)
+        side.strides.push_back(indices.constant(type.getStridesAndOffset().first[source] * scale));
+    }
+    for (const Linear &form : forms)
+      side.indices.push_back(indices.valueOf(form));
+    return side;
+  }
+
   void transferAll(ArrayRef<Transfer> transfers, bool isInbound) {
     for (const Transfer &transfer : transfers) {
-      SmallVector<Value> outer, inner, sizes;
-      for (auto [dimension, bounds] : llvm::enumerate(transfer.box)) {
+      std::vector<Linear> corner;
+      SmallVector<Value> sizes;
+      for (const Bounds &bounds : transfer.box) {
         System unused;
-        Linear low = indices.name(bounds.lowers, /*takesLargest=*/true, unused);
-        Linear high = indices.name(bounds.uppers, /*takesLargest=*/false, unused);
-        auto offset = [&](const Storage &storage) {
-          return indices.valueOf(low - indices.name(storage.origin[dimension], true, unused));
-        };
-        outer.push_back(offset(transfer.outer));
-        inner.push_back(offset(transfer.inner));
-        Linear size = high - low + 1;
+        corner.push_back(indices.name(bounds.lowers, /*takesLargest=*/true, unused));
+        Linear size =
+            indices.name(bounds.uppers, /*takesLargest=*/false, unused) - corner.back() + 1;
         sizes.push_back(size.isConstant() ? indices.constant(std::max<int64_t>(size.constant, 0))
                                           : indices.maximum({{size}, {0}}));
       }
-      Value from = transfer.outer.memref, to = transfer.inner.memref;
-      if (!isInbound) {
+      End from = endOf(transfer.outer, *transfer.array, corner);
+      End to = endOf(transfer.inner, *transfer.array, corner);
+      if (!isInbound)
         std::swap(from, to);
-        std::swap(outer, inner);
-      }
-      TransferOp::create(builder, transfer.location, from, outer, {}, to, inner, {}, sizes,
-                         transfer.tags, indices.constant(0));
+      TransferOp::create(builder, transfer.location, from.memref, from.indices, from.strides,
+                         to.memref, to.indices, to.strides, sizes, transfer.tags,
+                         indices.constant(0));
     }
     for (const Transfer &transfer : transfers)
       WaitOp::create(builder, transfer.location, transfer.tags, indices.constant(0));

@@ -13,6 +13,10 @@ namespace {
 constexpr Var firstTwin = 1 << 28;
 constexpr Var firstElement = 1 << 29;
 
+Linear twinOf(const Model &model, const Linear &form) {
+  return form.map([&](Var var) { return Linear::of(model.isLoop(var) ? var + firstTwin : var); });
+}
+
 /// Whether another access of the statement gives the same conflicts, and is to stand for this one.
 bool isRepeated(const Model &model, int number) {
   const Access &access = model.accesses[number];
@@ -25,9 +29,7 @@ bool isRepeated(const Model &model, int number) {
 
 } // namespace
 
-Linear Dependences::twin(const Linear &form) const {
-  return form.map([&](Var var) { return Linear::of(model.isLoop(var) ? var + firstTwin : var); });
-}
+Linear Dependences::twin(const Linear &form) const { return twinOf(model, form); }
 
 System Dependences::twin(System system) const {
   for (Linear &form : system)
@@ -145,6 +147,14 @@ bool Dependences::readsOwnWrites(ArrayRef<int> accesses, unsigned depth,
       return false;
   }
   return true;
+}
+
+Range differenceOf(const Model &model, const System &leftPoints, const Linear &left,
+                   const System &rightPoints, const Linear &right) {
+  System both = leftPoints;
+  for (const Linear &form : rightPoints)
+    both.push_back(twinOf(model, form));
+  return rangeOf(both, left - twinOf(model, right));
 }
 
 Edges within(const Edges &edges, ArrayRef<int> statements) {

@@ -50,6 +50,11 @@ private:
   std::map<std::pair<int, int>, Edges> byPair;
 };
 
+/// The values of `left - right`, where each lies in its own system and only the model's loops are
+/// told apart.
+Range differenceOf(const Model &model, const System &leftPoints, const Linear &left,
+                   const System &rightPoints, const Linear &right);
+
 /// Keeps the edges whose ends are both among `statements`, which are in rising order.
 Edges within(const Edges &edges, llvm::ArrayRef<int> statements);
 

@@ -64,17 +64,21 @@ private:
 
   /// Leaves affine only the loops and conditions that the model can describe exactly.
   void keepLinearStructure(Block &block) {
-    for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block))) {
+    // Each case adds and erases ops around its own, so the next one is found afterwards.
+    for (Operation *op = &block.front(); op;) {
       auto loop = dyn_cast<AffineForOp>(op);
       auto branch = dyn_cast<AffineIfOp>(op);
       if (loop && indices.enterLoop(loop)) {
-        keepLinearStructure(*carryThroughCells(loop).getBody());
+        loop = carryThroughCells(loop);
+        keepLinearStructure(*loop.getBody());
+        op = loop->getNextNode();
       } else if (branch && !branch.getNumResults() && indices.readCondition(branch) &&
                  (!branch.hasElse() || missesOf(branch).size() <= mostElseCopies)) {
         for (AffineIfOp piece : splitElse(branch))
           keepLinearStructure(*piece.getThenBlock());
+        op = op->getNextNode();
       } else {
-        lowerAffineStructure(op);
+        lowerAffineStructure(std::exchange(op, op->getNextNode()));
       }
     }
   }

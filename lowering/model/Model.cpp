@@ -1,6 +1,7 @@
 #include "lowering/model/Model.h"
 
 #include "dialects/ModelOps.h"
+#include "lowering/model/Delinearize.h"
 #include "lowering/model/Polyhedra.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -84,6 +85,8 @@ private:
     array.sizes.resize(array.privateRank);
     for (unsigned dimension = array.privateRank; dimension < type.getRank(); ++dimension)
       array.sizes.emplace_back(model.indices.sizeOf(memref, dimension));
+    for (unsigned dimension = 0; dimension < type.getRank(); ++dimension)
+      array.sources.push_back({dimension, 1});
     model.arrays.push_back(std::move(array));
     return entry->second;
   }
@@ -96,6 +99,7 @@ private:
 
 Model::Model(Operation *region) : region(region), indices(region) {
   ModelBuilder(*this).addBlock(region->getRegion(0).front(), {});
+  delinearize(*this);
 }
 
 unsigned Model::commonDepth(ArrayRef<int> among) const {

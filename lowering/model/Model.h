@@ -13,12 +13,18 @@ struct Array {
     InPlace,   ///< Already in the scratchpad: a buffer of the user's, or on the stack.
     Temporary, ///< Has no storage until the plan gives it some.
   };
+  /// One step along a dimension of the array is `scale` steps along this one of the memref.
+  struct Source {
+    unsigned dimension;
+    int64_t scale;
+  };
   mlir::Value memref;
   Home home = Home::Dram;
   std::string label;
   int64_t elementBytes = 0;
   unsigned privateRank = 0;
   std::vector<std::optional<Linear>> sizes; ///< Nothing for a private dimension.
+  std::vector<Source> sources;
   std::vector<int> accesses;
 
   unsigned rank() const { return sizes.size(); }

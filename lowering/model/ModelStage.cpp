@@ -18,6 +18,7 @@ LogicalResult runModel(ModuleOp module, const CompileOptions & /*options*/) {
     function->walk([&](RegionOp region) { regions.push_back(region); });
     for (RegionOp region : regions) {
       formStatements(region);
+      splitStatements(region);
       privatizeTemporaries(region);
     }
   }

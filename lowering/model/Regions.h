@@ -13,6 +13,10 @@ void carveRegions(mlir::Operation *function);
 /// statements and arrays that only the region uses become `sluice.temporary`.
 void formStatements(mlir::Operation *region);
 
+/// Gives a store a statement of its own where it shares no arithmetic with the others and suits
+/// other loops: it is indexed by other counters, or it lies between two loops.
+void splitStatements(mlir::Operation *region);
+
 /// Gives each iteration of the loops around a temporary its own copy, as deep as no value flows
 /// between iterations.
 void privatizeTemporaries(mlir::Operation *region);

@@ -1,9 +1,13 @@
 #include "lowering/plan/NestEstimate.h"
 
+#include "lowering/registers/Timing.h"
+
 namespace sluice {
 
 /// Setting up and closing a loop that is not part of a register tile.
 static constexpr double outerLoopCycles = 8;
+/// What a beat of the memory pipe costs the scalar core and the DMA engine in bank conflicts.
+static constexpr double rowCollisions = 0.02, stridedCollisions = 0.05;
 
 NestEstimate::NestEstimate(const Model &model, const Target &target, Nest given,
                            unsigned outerLoops, std::vector<int> variables)
@@ -46,8 +50,13 @@ double NestEstimate::bodyCycles(const Loop &loop, int64_t length, const Tiling &
           llvm::divideCeil(graph.nodes[id].cost.datapathBits * length, target.vector.datapathBits);
   } else {
     auto [entry, isNew] = knownCycles.try_emplace({loop.body, length});
-    if (isNew)
+    if (isNew) {
       entry->second = blockCycles(graph, order, loop.body, length, target);
+      for (NodeId id : graph.blocks[loop.body].nodes)
+        if (const Node &node = graph.nodes[id]; node.isAccess() && node.isVector)
+          entry->second += accessBeats(node, length, target) *
+                           (node.stride == node.number ? rowCollisions : stridedCollisions);
+    }
     cycles = entry->second;
   }
   for (const Loop &inner : loop.inner)

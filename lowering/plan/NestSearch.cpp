@@ -81,9 +81,11 @@ std::vector<Nest> extractNests(const Model &model, const NestChoice &choice, con
   return {Nest{{statements.begin(), statements.end()}, {{choice.axis}}, std::move(nests)}};
 }
 
-bool isReductionLoop(const Dependences &dependences, int statement, Var loop, const Edges &edges,
-                     FloatMode floatMode) {
+bool isReductionLoop(Dependences &dependences, int statement, Edges edges, FloatMode floatMode) {
   const Model &model = dependences.model;
+  Var loop = model.statements[statement].loops.back();
+  for (Var outer : llvm::drop_end(model.statements[statement].loops))
+    edges = atOnePosition(dependences, edges, axisOfLoop({statement}, outer));
   auto accumulates = [&](int array) {
     std::vector<int> pair = model.accessesTo(array, statement);
     if (pair.size() != 2)
@@ -141,14 +143,10 @@ Choice NestSearch::asOneNest(const std::vector<int> &statements, const Edges &ed
   addLeaves(choices, findRegisterTiles(model, parallel, options, costs));
 
   const std::vector<Var> &loops = model.statements[statements.front()].loops;
-  if (statements.size() == 1 && loops.size() > depth) {
-    Edges innermost = edges;
-    for (Var loop : llvm::drop_end(loops))
-      innermost = atOnePosition(dependences, innermost, axisOfLoop(statements, loop));
+  if (statements.size() == 1 && loops.size() > depth &&
+      isReductionLoop(dependences, statements.front(), edges, options.floatMode)) {
     parallel.variables.clear();
-    if (isReductionLoop(dependences, statements.front(), loops.back(), innermost,
-                        options.floatMode))
-      addLeaves(choices, findReductionTiles(model, parallel, loops.back(), options, costs));
+    addLeaves(choices, findReductionTiles(model, parallel, loops.back(), options, costs));
   }
   addLeaves(choices, {std::make_shared<NestEstimate>(scalarNest(statements, depth, {}, 0))});
   return known = combine(Kind::Any, std::move(choices));

@@ -29,10 +29,8 @@ struct ChosenNests {
 ChosenNests chooseNests(const Model &model, const NestChoice &choice, const Tiling &tiling);
 std::vector<Nest> extractNests(const Model &model, const NestChoice &choice, const Tiling &tiling);
 
-/// Whether `statement` can take `loop` as a vector reduction, given the edges that the loop
-/// carries.
-bool isReductionLoop(const Dependences &dependences, int statement, Var loop, const Edges &edges,
-                     FloatMode floatMode);
+/// Whether the innermost loop of `statement` carries only reductions that may be reordered.
+bool isReductionLoop(Dependences &dependences, int statement, Edges edges, FloatMode floatMode);
 
 class NestSearch {
 public:

@@ -2,19 +2,50 @@
 
 #include "dialects/MemoryOps.h"
 #include "dialects/ModelOps.h"
+#include "lowering/plan/Legality.h"
 #include "lowering/plan/Planner.h"
+#include "lowering/plan/Remarks.h"
 #include "lowering/schedule/PlanAttribute.h"
+#include "lowering/schedule/PlanFile.h"
 
 using namespace mlir;
 
 namespace sluice {
+namespace {
 
-LogicalResult plan(ModuleOp module, const CompileOptions &options) {
+/// Returns the estimated cycles, which are zero for a plan that was given.
+FailureOr<double> planOne(RegionOp region, const CompileOptions &options, int64_t capacity) {
+  Model model(region);
+  if (model.statements.empty()) {
+    region.setPlanAttr(DictionaryAttr::get(region.getContext()));
+    return 0;
+  }
+  Dependences dependences(model);
+  PlannedStep planned{.cycles = 0};
+  if (!region.getPlan()) {
+    planned = planRegion(dependences, options, capacity);
+    if (std::isinf(planned.cycles))
+      return emitError(region.getLoc(), "the temporary arrays of these loops fit neither in ")
+             << capacity << " bytes of scratchpad nor in DRAM";
+    region.setPlanAttr(writePlan(model, planned.step));
+  }
+  FailureOr<Step> step = readPlan(model, region.getPlanAttr());
+  if (failed(step) || failed(checkPlan(dependences, *step, options)))
+    return failure();
+  explainPlan(model, *step, options);
+  return planned.cycles;
+}
+
+} // namespace
+
+LogicalResult plan(ModuleOp module, const CompileOptions &given) {
+  CompileOptions options = given;
   int64_t capacity = options.bufferBytes();
-  bool isHandScheduled = false;
   std::vector<RegionOp> regions;
   module.walk([&](Operation *op) {
-    isHandScheduled |= isa<TransferOp>(op);
+    // A kernel that moves its own data is compiled as it is written.
+    if (isa<TransferOp>(op))
+      options.mayCopy = [](Value) { return false; };
     if (auto region = dyn_cast<RegionOp>(op))
       regions.push_back(region);
     else if (auto buffer = dyn_cast<BufferOp>(op);
@@ -22,20 +53,28 @@ LogicalResult plan(ModuleOp module, const CompileOptions &options) {
       capacity -= llvm::alignTo(spanBytes(buffer.getType()), 8);
   });
 
-  for (RegionOp region : regions) {
-    Model model(region);
-    if (model.statements.empty())
-      continue;
-    Dependences dependences(model);
-    PlannedStep planned =
-        planRegion(dependences, options, std::max<int64_t>(capacity, 0), !isHandScheduled);
-    if (std::isinf(planned.cycles))
-      return emitError(region.getLoc(), "no plan");
-    region.setPlanAttr(writePlan(model, planned.step));
-    std::string text;
-    llvm::raw_string_ostream(text) << region.getPlanAttr();
-    emitRemark(region.getLoc(), "plan: ") << static_cast<int64_t>(planned.cycles) << " " << text;
+  if (!options.planFile.empty()) {
+    FailureOr<SmallVector<DictionaryAttr>> plans =
+        readPlanFile(options.planFile, regions.size(), module.getContext());
+    if (failed(plans))
+      return failure();
+    for (auto [region, attribute] : llvm::zip(regions, *plans))
+      region.setPlanAttr(attribute);
   }
+
+  double cycles = 0;
+  SmallVector<DictionaryAttr> plans;
+  for (RegionOp region : regions) {
+    FailureOr<double> own = planOne(region, options, std::max<int64_t>(capacity, 0));
+    if (failed(own))
+      return failure();
+    cycles += *own;
+    plans.push_back(region.getPlanAttr());
+  }
+  Builder builder(module);
+  module->setAttr(planTextAttribute, builder.getStringAttr(writePlanFile(plans)));
+  module->setAttr(estimatedCyclesAttribute,
+                  builder.getI64IntegerAttr(static_cast<int64_t>(std::min(cycles, 1e18))));
   return success();
 }
 

@@ -6,7 +6,12 @@
 
 namespace sluice {
 
-/// Records a plan on each region that has none, and checks every plan. Changes no other IR.
+/// On the module after planning: the text of a plan file, and the cost model's cycles.
+constexpr llvm::StringLiteral planTextAttribute = "sluice.plan";
+constexpr llvm::StringLiteral estimatedCyclesAttribute = "sluice.estimated_cycles";
+
+/// Gives each region a plan: its own, the one in the options' plan file, or the best one found.
+/// Checks every plan, and changes no other IR.
 mlir::LogicalResult plan(mlir::ModuleOp module, const CompileOptions &options);
 
 } // namespace sluice

@@ -24,15 +24,16 @@ Statements merged(Statements left, ArrayRef<int> right) {
 
 class Planner {
 public:
-  Planner(Dependences &dependences, const CompileOptions &options, bool mayTransfer)
+  Planner(Dependences &dependences, const CompileOptions &options)
       : dependences(dependences), model(dependences.model), target(options.target),
-        nests(dependences, options), mayTransfer(mayTransfer) {}
+        options(options), nests(dependences, options) {}
 
   /// A step with no tile loops of its own, around the steps that run `statements`.
   PlannedStep planSequence(const Statements &statements, const Edges &edges,
                            const Surroundings &around) {
     std::vector<PlannedStep> pieces;
-    for (const std::vector<Statements> &cluster : clustersOf(distribute(statements, edges))) {
+    for (const std::vector<Statements> &cluster :
+         clustersOf(distribute(statements, edges), around.depth)) {
       Statements all;
       for (const Statements &unit : cluster)
         all = merged(all, unit);
@@ -54,12 +55,13 @@ private:
   bool isTemporary(int array) const { return model.arrays[array].home == Array::Home::Temporary; }
 
   bool deservesSecondLook(const PlannedStep &planned) const {
-    return std::isinf(planned.cycles) || (planned.isDirect && mayTransfer) ||
+    return std::isinf(planned.cycles) || planned.isDirect ||
            (!nests.isHurried && planned.cycles > poorRatio * planned.idealCycles);
   }
 
   /// Runs of units between which per-iteration temporaries pass.
-  std::vector<std::vector<Statements>> clustersOf(const std::vector<Statements> &units) const {
+  std::vector<std::vector<Statements>> clustersOf(const std::vector<Statements> &units,
+                                                  unsigned depth) const {
     std::vector<std::vector<Statements>> clusters;
     for (size_t index = 0, reach = 0; index < units.size(); ++index) {
       if (index == reach)
@@ -67,8 +69,7 @@ private:
       clusters.back().push_back(units[index]);
       reach = std::max(reach, index + 1);
       for (int array : model.arraysOf(units[index])) {
-        const Array &temporary = model.arrays[array];
-        if (!isTemporary(array) || (!temporary.privateRank && temporary.rank()))
+        if (model.arrays[array].privateRank <= depth)
           continue;
         for (size_t later = reach; later < units.size(); ++later)
           if (!model.accessesTo(array, units[later]).empty())
@@ -95,9 +96,9 @@ private:
     if (isNew) {
       nests.isHurried = knownLeaves.size() > patientSearches;
       Edges edges = within(all, statements);
-      entry->second = searchTiles(dependences, statements, edges,
-                                  *nests.search(statements, edges, around.depth),
-                                  entry->first.second, target, mayTransfer);
+      entry->second =
+          searchTiles(dependences, statements, edges,
+                      *nests.search(statements, edges, around.depth), entry->first.second, options);
     }
     return entry->second;
   }
@@ -123,7 +124,7 @@ private:
       if (!needsHome(array, statements, around) || model.arrays[array].privateRank > around.depth)
         continue;
       Buffer &home = homes.emplace_back(Buffer{array, model.arrays[array].accesses});
-      int64_t bytes = homeBytes(home, statements, around);
+      int64_t bytes = layOut(home, statements, around);
       home.isInDram = bytes > around.capacity / 2;
       (home.isInDram ? around.homed : around.resident).insert(array);
       around.capacity -= home.isInDram ? 0 : bytes;
@@ -167,10 +168,13 @@ private:
            model.accessesTo(array, statements).size() == model.arrays[array].accesses.size();
   }
 
-  int64_t homeBytes(const Buffer &home, const Statements &statements,
-                    const Surroundings &around) const {
+  /// Pads the home for `crossings`, and returns its bytes.
+  int64_t layOut(Buffer &home, const Statements &statements, const Surroundings &around,
+                 ArrayRef<CrossingAccess> crossings = {}) const {
     FixedLevels fixed(model, statements, around.depth);
-    return bytesOf(model, home, footprint(model, home.accesses, fixed.levels));
+    Box box = footprint(model, home.accesses, fixed.levels);
+    padRows(model, home, box, crossings, target);
+    return bytesOf(model, home, box);
   }
 
   /// Gives homes to the temporaries that pass between pieces: the scratchpad where that is faster.
@@ -185,13 +189,13 @@ private:
             return needsHome(array, piece.step.statements, around);
           })) {
         Buffer home{array, model.arrays[array].accesses};
-        homes.emplace_back(homeBytes(home, all.step.statements, around), home);
+        homes.emplace_back(layOut(home, all.step.statements, around), home);
       }
     llvm::stable_sort(homes, llvm::less_first());
 
     std::vector<Surroundings> surroundings(pieces.size(), around);
     for (auto &[bytes, home] : homes) {
-      home.isInDram = !keepResident(home.array, bytes, pieces, surroundings, edges);
+      home.isInDram = !keepResident(home, bytes, all.step.statements, pieces, surroundings, edges);
       if (home.isInDram && bytes > target.dram.bytes / 2)
         all.cycles = INFINITY;
       all.step.buffers.push_back(home);
@@ -200,13 +204,17 @@ private:
       all.cycles += piece.cycles;
       all.idealCycles += piece.idealCycles;
       all.isDirect |= piece.isDirect;
+      llvm::append_range(all.crossings, piece.crossings);
       all.step.children.push_back(std::move(piece.step));
     }
     return all;
   }
 
-  bool keepResident(int array, int64_t bytes, std::vector<PlannedStep> &pieces,
-                    std::vector<Surroundings> &surroundings, const Edges &edges) {
+  /// Plans the pieces again with `bytes` set aside for `home`, and keeps that if it is faster.
+  bool keepResident(Buffer &home, int64_t bytes, const Statements &statements,
+                    std::vector<PlannedStep> &pieces, std::vector<Surroundings> &surroundings,
+                    const Edges &edges) {
+    int array = home.array;
     auto usesArray = [&](const PlannedStep &piece) {
       return !model.accessesTo(array, piece.step.statements).empty();
     };
@@ -214,6 +222,7 @@ private:
     size_t end = pieces.rend() - std::find_if(pieces.rbegin(), pieces.rend(), usesArray);
     std::vector<Surroundings> tighter = surroundings;
     std::vector<PlannedStep> replanned;
+    std::vector<CrossingAccess> crossings;
     double gain = 0;
     for (size_t index = first; index < end; ++index) {
       tighter[index].capacity -= bytes;
@@ -222,9 +231,15 @@ private:
         return false;
       replanned.push_back(planUnit(pieces[index].step.statements, edges, tighter[index]));
       gain += pieces[index].cycles - replanned.back().cycles;
+      llvm::append_range(crossings, replanned.back().crossings);
     }
     if (!(gain > 0))
       return false;
+    Buffer padded = home;
+    if (int64_t needed = layOut(padded, statements, surroundings.front(), crossings);
+        needed > bytes)
+      return keepResident(home, needed, statements, pieces, surroundings, edges);
+    home = std::move(padded);
     llvm::move(replanned, pieces.begin() + first);
     surroundings = std::move(tighter);
     return true;
@@ -233,17 +248,16 @@ private:
   Dependences &dependences;
   const Model &model;
   const Target &target;
+  const CompileOptions &options;
   NestSearch nests;
-  bool mayTransfer;
   std::map<std::pair<Statements, Surroundings>, PlannedStep> knownLeaves, knownLoops;
 };
 
 } // namespace
 
-PlannedStep planRegion(Dependences &dependences, const CompileOptions &options, int64_t capacity,
-                       bool mayTransfer) {
+PlannedStep planRegion(Dependences &dependences, const CompileOptions &options, int64_t capacity) {
   Statements statements = dependences.model.allStatements();
-  PlannedStep planned = Planner(dependences, options, mayTransfer)
+  PlannedStep planned = Planner(dependences, options)
                             .planSequence(statements, dependences.among(statements), {0, capacity});
   if (planned.step.buffers.empty() && planned.step.children.size() == 1)
     planned.step = Step(std::move(planned.step.children.front()));

@@ -11,7 +11,7 @@ constexpr int64_t longestWholeUnroll = 16, mostUnrolledOps = 256;
 constexpr size_t mostInstructions = 1200;
 constexpr size_t mostVectorAxes = 4, mostJamAxes = 2, laneChoices = 3;
 /// A tile this close to the arithmetic pipe's own time cannot be bettered by much.
-constexpr double nearPeak = 1.015;
+constexpr double nearPeak = 1.025;
 
 using InnerLoops = std::map<Var, InnerLoop>;
 
@@ -19,7 +19,7 @@ class TileFinder {
 public:
   TileFinder(const Model &model, const NestEstimate &scalar, const CompileOptions &options,
              LaneCostCache &costs)
-      : model(model), scalar(scalar), options(options), costs(costs) {
+      : model(model), scalar(scalar), options(options), costs(costs), jitter(options.planVariant) {
     for (size_t loop = scalar.outerLoops; loop < scalar.nest.loops.size(); ++loop)
       if (extentAt(loop) > 1)
         parallel.push_back(loop);
@@ -131,13 +131,13 @@ private:
     return roles;
   }
 
-  Candidate rate(NestPricer &pricer, const Nest &nest) const {
+  Candidate rate(NestPricer &pricer, const Nest &nest) {
     std::shared_ptr<NestEstimate> estimate = pricer.price(nest);
     if (!estimate || estimate->instructions > mostInstructions)
       return {};
     double cycles = estimate->cycles({});
     // Of two that run alike, the shorter compiles sooner.
-    return {estimate, cycles * (1 + 5e-5 * estimate->instructions),
+    return {estimate, cycles * (1 + 1.5e-4 * estimate->instructions) * jitter.next(),
             cycles <= nearPeak * estimate->pipeCycles({})};
   }
 
@@ -197,10 +197,15 @@ private:
       Candidate candidate = rate(shape, lanes, jam, inner, hoists);
       if (!candidate.estimate)
         break;
-      misses = candidate.score < 0.995 * best.score ? 0 : misses + 1;
+      misses = candidate.score < 0.99 * best.score ? 0 : misses + 1;
       if (candidate.score < best.score)
         best = candidate;
     }
+    // A short loop taken whole can turn strided accesses into segments.
+    if (shape.jamExtent <= 8 && !best.isNearPeak)
+      if (Candidate all = rate(shape, lanes, shape.jamExtent, inner, hoists);
+          all.score < best.score)
+        best = all;
     // One more often fills the register file, or divides the extent.
     int64_t jam = best.estimate ? best.estimate->nest.loops[*shape.jamLoop].jam + 1 : 0;
     if (jam > 4 && jam <= shape.jamExtent && !best.isNearPeak)
@@ -210,8 +215,11 @@ private:
   }
 
   void explore(std::optional<size_t> vectorLoop, std::optional<Var> reduction, int64_t extent) {
+    if (!options.vectorizes)
+      return;
     std::vector<InnerLoops> unrollings = {unrolling(true, 1)};
-    for (const InnerLoops &other : {unrolling(true, 4), unrolling(false, 1)})
+    InnerLoops deepest = unrolling(true, 8);
+    for (const InnerLoops &other : {unrolling(true, 4), unrolling(false, 1), deepest})
       if (vectorLoop && !llvm::is_contained(unrollings, other))
         unrollings.push_back(other);
     Shape plain = shapeFor(vectorLoop, reduction, std::nullopt);
@@ -249,7 +257,8 @@ private:
       for (auto [shape, loop] : llvm::zip(jammed, jamLoops))
         for (const InnerLoops &inner : unrollings)
           for (bool hoists : {false, true}) {
-            if (best.isNearPeak || (hoists && &inner != &unrollings.front()))
+            if (best.isNearPeak || (hoists && &inner != &unrollings.front()) ||
+                (inner == deepest && &inner != &unrollings.front()))
               continue;
             if (!shape.pricer)
               shape = shapeFor(vectorLoop, reduction, loop);
@@ -273,6 +282,7 @@ private:
   const NestEstimate &scalar;
   const CompileOptions &options;
   LaneCostCache &costs;
+  Jitter jitter;
   std::vector<size_t> parallel;
   std::vector<Candidate> found;
 };

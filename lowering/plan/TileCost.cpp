@@ -13,6 +13,12 @@ constexpr int64_t largestBuffer = int64_t{1} << 40;
 
 Var levelVariable(size_t level) { return firstGenerated + level; }
 
+bool movesWith(const Box &box, size_t level) {
+  return llvm::any_of(box, [&](const Extent &extent) {
+    return extent.origin.numerator.coefficient(levelVariable(level)) != 0;
+  });
+}
+
 bool moveAlike(const Box &left, const Box &right) {
   return llvm::all_of(llvm::zip(left, right), [](auto pair) {
     const auto &[mine, theirs] = pair;
@@ -44,24 +50,42 @@ TileCostModel::TileCostModel(const Dependences &dependences, const std::vector<i
     const Array &array = model.arrays[number];
     if (array.home == Array::Home::InPlace || around.resident.contains(number))
       continue;
-    Use &use = uses.emplace_back(Use{number, model.accessesTo(number, statements)});
-    use.isLocal = array.home == Array::Home::Temporary && !around.homed.contains(number) &&
-                  use.accesses.size() == array.accesses.size();
-    for (int each : use.accesses) {
-      const Access &access = model.accesses[each];
-      double density = densityOf(model, access.statement), touches = density * repeatsOf(access.op);
-      for (Var loop : llvm::drop_begin(model.statements[access.statement].loops, around.depth))
-        touches *= extentOf(model, access.statement, loop);
-      use.touches += touches;
-      if (access.isWrite) {
-        use.writes.push_back(each);
-        use.needsFill |= !access.isCertain || density < 1;
-      }
-    }
-    use.needsFill = use.needsFill || use.writes.empty() ||
-                    (!use.isLocal && !dependences.readsOwnWrites(use.accesses, around.depth,
-                                                                 [](int) { return System(); }));
+    Use main{number, model.accessesTo(number, statements)};
+    main.isLocal = array.home == Array::Home::Temporary && !around.homed.contains(number) &&
+                   main.accesses.size() == array.accesses.size();
+    llvm::copy_if(main.accesses, std::back_inserter(main.writes),
+                  [&](int access) { return model.accesses[access].isWrite; });
+    // Reads that lie to one side of all the writes can have buffers of their own.
+    std::vector<std::pair<Side, Use>> sides;
+    llvm::erase_if(main.accesses, [&](int access) {
+      if (main.isLocal || main.writes.empty() || model.accesses[access].isWrite)
+        return false;
+      std::optional<Side> side = sideOf(model, access, main.writes, around.depth);
+      if (!side)
+        return false;
+      auto found = llvm::find_if(sides, [&](auto &entry) { return entry.first == *side; });
+      (found == sides.end() ? sides.emplace_back(*side, Use{number}) : *found)
+          .second.accesses.push_back(access);
+      return true;
+    });
+    addUse(std::move(main));
+    for (auto &[side, use] : sides)
+      addUse(std::move(use));
   }
+}
+
+void TileCostModel::addUse(Use use) {
+  for (int each : use.accesses) {
+    const Access &access = model.accesses[each];
+    double density = densityOf(model, access.statement);
+    use.touches +=
+        density * repeatsOf(access.op) * instancesOf(model, access.statement, around.depth);
+    use.needsFill |= access.isWrite && (!access.isCertain || density < 1);
+  }
+  use.needsFill = use.needsFill || use.writes.empty() ||
+                  (!use.isLocal && !dependences.readsOwnWrites(use.accesses, around.depth,
+                                                               [](int) { return System(); }));
+  uses.push_back(std::move(use));
 }
 
 bool TileCostModel::carries(const Axis &axis, int array) const {
@@ -82,37 +106,35 @@ bool TileCostModel::isVariable(const Use &use, const Tiling &tiling,
                       [&](auto &cut) { return isScalarPrivateTo(model, use.array, *cut.axis); });
 }
 
-void TileCostModel::pad(Candidate &candidate, const ChosenNests &chosen) const {
+void padRows(const Model &model, Buffer &buffer, const Box &box, ArrayRef<CrossingAccess> crossings,
+             const Target &target) {
   constexpr int64_t mostPaddingWords = 4, wordBytes = 4;
-  Buffer &buffer = candidate.buffer;
   int64_t bytes = model.arrays[buffer.array].elementBytes;
-  for (const NestEstimate *leaf : chosen.leaves)
-    for (const CrossingAccess &crossing : leaf->crossings) {
-      if (!llvm::is_contained(buffer.accesses, crossing.access) ||
-          volumeOf(candidate.box) >= largestBuffer)
-        continue;
-      auto conflicts = [&] {
-        int64_t stride = 0;
-        llvm::SmallVector<int64_t> strides = stridesOf(candidate.box, buffer.padding);
-        for (auto [dimension, step] : llvm::enumerate(crossing.steps))
-          stride += step * strides[dimension + 1];
-        return bankConflicts(stride * bytes, target);
-      };
-      int64_t fewest = conflicts();
-      if (fewest == 1)
-        continue;
-      size_t dimension = crossing.steps.size() - 2;
-      while (!crossing.steps[dimension])
-        --dimension;
-      buffer.padding.resize(crossing.steps.size());
-      int64_t &padding = buffer.padding[dimension], best = padding;
-      for (int64_t tries = mostPaddingWords * wordBytes / bytes; tries > 0 && fewest > 1; --tries) {
-        ++padding;
-        if (int64_t now = conflicts(); now < fewest)
-          std::tie(fewest, best) = std::pair(now, padding);
-      }
-      padding = best;
+  for (const CrossingAccess &crossing : crossings) {
+    if (!llvm::is_contained(buffer.accesses, crossing.access) || volumeOf(box) >= largestBuffer)
+      continue;
+    auto conflicts = [&] {
+      int64_t stride = 0;
+      llvm::SmallVector<int64_t> strides = stridesOf(box, buffer.padding);
+      for (auto [dimension, step] : llvm::enumerate(crossing.steps))
+        stride += step * strides[dimension + 1];
+      return bankConflicts(stride * bytes, target);
+    };
+    int64_t fewest = conflicts();
+    if (fewest == 1)
+      continue;
+    size_t dimension = crossing.steps.size() - 2;
+    while (!crossing.steps[dimension])
+      --dimension;
+    buffer.padding.resize(crossing.steps.size());
+    int64_t &padding = buffer.padding[dimension], best = padding;
+    for (int64_t tries = mostPaddingWords * wordBytes / bytes; tries > 0 && fewest > 1; --tries) {
+      ++padding;
+      if (int64_t now = conflicts(); now < fewest)
+        std::tie(fewest, best) = std::pair(now, padding);
     }
+    padding = best;
+  }
 }
 
 double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const {
@@ -132,34 +154,23 @@ double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const
     pitch = pitch % beat * (size && size->isConstant() ? size->constant : 1);
   }
   isAligned &= std::fmod(rowBytes, beat) == 0;
-  double slowest = std::max<double>(target.dma.rowCycles, static_cast<double>(target.dram.latency) /
-                                                              target.dma.burstsInFlight);
+  // A burst stays in flight for somewhat more than the latency.
+  double slowest =
+      std::max<double>(target.dma.rowCycles, 1.6 * target.dram.latency / target.dma.burstsInFlight);
   return rows * std::max(rowBytes / beat + (isAligned ? 0 : 0.8), slowest) +
          target.dma.descriptorCycles;
 }
 
-TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use, std::vector<int> accesses,
-                                                    Box box, const Tiling &tiling,
-                                                    ArrayRef<Level> levels,
-                                                    const ChosenNests &chosen) const {
-  auto movesWith = [&](size_t cut) {
-    return llvm::any_of(box, [&](const Extent &extent) {
-      return extent.origin.numerator.coefficient(levelVariable(around.depth + cut)) != 0;
-    });
-  };
-  unsigned depth = tiling.cuts.size();
-  // A local temporary has nowhere to leave what a later tile needs.
-  for (unsigned cut = depth; use.isLocal && cut-- > 0;)
-    if (carries(*tiling.cuts[cut].axis, use.array))
-      depth = cut;
-  if (depth < tiling.cuts.size())
-    box = footprint(model, accesses, levels.take_front(around.depth + depth));
-  while (depth > 0 && !movesWith(depth - 1))
+TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
+                                                 const std::vector<int> &accesses, Box box,
+                                                 const Tiling &tiling, ArrayRef<Level> levels,
+                                                 const ChosenNests &chosen) const {
+  while (depth > 0 && !movesWith(box, around.depth + depth - 1))
     --depth;
   levels = levels.take_front(around.depth + depth);
-
-  Candidate candidate{{use.array, std::move(accesses), depth}, box};
-  pad(candidate, chosen);
+  Candidate candidate{{use.array, accesses, depth}, box};
+  for (const NestEstimate *leaf : chosen.leaves)
+    padRows(model, candidate.buffer, box, leaf->crossings, target);
   if (use.isLocal)
     return candidate;
 
@@ -167,7 +178,7 @@ TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use, std::vector<
   for (unsigned cut = 0; cut < depth; ++cut) {
     const auto &[axis, size, count] = tiling.cuts[cut];
     candidate.count *= count;
-    if (movesWith(cut))
+    if (movesWith(box, around.depth + cut))
       candidate.fullness *= static_cast<double>(extentOf(model, *axis)) / (size * count);
   }
   bool isWritten = !use.writes.empty();
@@ -180,6 +191,45 @@ TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use, std::vector<
   if (depth > 0 && isIndependent)
     candidate.buffer.slots = isWritten && use.needsFill ? 3 : 2;
   return candidate;
+}
+
+TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use,
+                                                    const std::vector<int> &accesses, Box box,
+                                                    const Tiling &tiling, ArrayRef<Level> levels,
+                                                    const ChosenNests &chosen) const {
+  auto at = [&](unsigned depth) {
+    Box own = depth == tiling.cuts.size()
+                  ? box
+                  : footprint(model, accesses, levels.take_front(around.depth + depth));
+    return bufferAt(depth, use, accesses, std::move(own), tiling, levels, chosen);
+  };
+  unsigned depth = tiling.cuts.size();
+  // A local temporary has nowhere to leave what a later tile needs.
+  for (unsigned cut = depth; use.isLocal && cut-- > 0;)
+    if (carries(*tiling.cuts[cut].axis, use.array))
+      depth = cut;
+  Candidate best = at(depth);
+  if (use.isLocal || best.buffer.depth == 0)
+    return best;
+
+  // Further out, a buffer is larger but starts fewer transfers and fetches less twice.
+  auto overhead = [&](const Candidate &each) {
+    double moved = each.in + each.out, ways = (each.in > 0) + (each.out > 0);
+    if (each.buffer.slots == 1)
+      return each.count * (moved + ways * (cyclesPerTransfer + target.dram.latency));
+    return moved + each.count * (ways * cyclesPerTransfer + moved / 8) + ways * target.dram.latency;
+  };
+  int64_t room = std::max(around.capacity / (best.buffer.slots == 1 ? 3 : 8),
+                          bytesOf(model, best.buffer, best.box));
+  for (unsigned outer = best.buffer.depth; outer-- > 0;) {
+    Candidate hoisted = at(outer);
+    if (bytesOf(model, hoisted.buffer, hoisted.box) > 2 * room)
+      break;
+    outer = hoisted.buffer.depth;
+    if (bytesOf(model, hoisted.buffer, hoisted.box) <= room && overhead(hoisted) < overhead(best))
+      best = std::move(hoisted);
+  }
+  return best;
 }
 
 void TileCostModel::addBuffers(const Use &use, const Tiling &tiling, ArrayRef<Level> levels,
@@ -209,8 +259,7 @@ void TileCostModel::addBuffers(const Use &use, const Tiling &tiling, ArrayRef<Le
         groups.emplace_back(std::vector{access}, std::move(own));
     }
   for (auto &[members, box] : groups)
-    candidates.push_back(
-        placeBuffer(use, std::move(members), std::move(box), tiling, levels, chosen));
+    candidates.push_back(placeBuffer(use, members, std::move(box), tiling, levels, chosen));
 }
 
 /// Takes slots away until the buffers fit: first those that save the most room for the least wait.
@@ -260,6 +309,10 @@ void TileCostModel::addTime(ArrayRef<Candidate> candidates, double tiles, Tiling
     if (each.count < tiles)
       core += (each.count - 1) * std::max(0.0, each.in - perTile);
   }
+  // A transfer that is waited for at once queues behind those for the next tile.
+  double queued =
+      (cost.transferCycles - waits) * (std::max({blockedIn, blockedOut, 1.0}) - 1) / tiles;
+  waits += queued;
   double overlapped = cost.transferCycles - waits;
   waits +=
       latency * (std::max<double>(blockedIn, head > 0) + std::max<double>(blockedOut, tail > 0));

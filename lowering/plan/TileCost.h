@@ -28,6 +28,10 @@ struct TilingCost {
 /// The scratchpad that a buffer takes, all its slots included.
 int64_t bytesOf(const Model &model, const Buffer &buffer, const Box &box);
 
+/// Pads the rows of `buffer` so that these accesses meet as few bank conflicts as they can.
+void padRows(const Model &model, Buffer &buffer, const Box &box,
+             llvm::ArrayRef<CrossingAccess> crossings, const Target &target);
+
 /// The levels of the outer `depth` loops of `statements`, one iteration at a time.
 struct FixedLevels {
   FixedLevels(const Model &model, const std::vector<int> &statements, unsigned depth);
@@ -50,6 +54,7 @@ public:
   std::set<int> direct;
 
 private:
+  /// Accesses to one array that may share a buffer.
   struct Use {
     int array = 0;
     std::vector<int> accesses, writes;
@@ -65,13 +70,18 @@ private:
     double fullness = 1;    ///< Of the average transfer.
   };
 
+  void addUse(Use use);
   void addBuffers(const Use &use, const Tiling &tiling, llvm::ArrayRef<Level> levels,
                   const ChosenNests &chosen, std::vector<Candidate> &candidates) const;
-  Candidate placeBuffer(const Use &use, std::vector<int> accesses, Box box, const Tiling &tiling,
-                        llvm::ArrayRef<Level> levels, const ChosenNests &chosen) const;
+  Candidate bufferAt(unsigned depth, const Use &use, const std::vector<int> &accesses, Box box,
+                     const Tiling &tiling, llvm::ArrayRef<Level> levels,
+                     const ChosenNests &chosen) const;
+  Candidate placeBuffer(const Use &use, const std::vector<int> &accesses, Box box,
+                        const Tiling &tiling, llvm::ArrayRef<Level> levels,
+                        const ChosenNests &chosen) const;
   bool isVariable(const Use &use, const Tiling &tiling, const ChosenNests &chosen) const;
   bool carries(const Axis &axis, int array) const;
-  void pad(Candidate &candidate, const ChosenNests &chosen) const;
+
   double transferCycles(const Buffer &buffer, const Box &box) const;
   void fitSlots(std::vector<Candidate> &candidates, TilingCost &cost) const;
   void addTime(llvm::ArrayRef<Candidate> candidates, double tiles, TilingCost &cost) const;

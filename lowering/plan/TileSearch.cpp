@@ -17,10 +17,19 @@ using Order = std::vector<size_t>;
 class TileSearch {
 public:
   TileSearch(const Dependences &dependences, const std::vector<int> &statements, const Edges &edges,
-             const NestChoice &nests, const Surroundings &around, const Target &target)
-      : costs(dependences, statements, edges, nests, around, target), model(dependences.model),
-        nests(nests), capacity(around.capacity),
-        axes(findAxes(dependences, statements, edges, around.depth)) {
+             const NestChoice &nests, const Surroundings &around, const CompileOptions &options)
+      : costs(dependences, statements, edges, nests, around, options.target),
+        model(dependences.model), nests(nests), capacity(around.capacity),
+        jitter(options.planVariant), axes(findAxes(dependences, statements, edges, around.depth)) {
+    // A statement off an axis runs in one tile of it, which would be uneven for a heavy one.
+    llvm::erase_if(axes, [&](const Axis &axis) {
+      double heaviest[2] = {0, 0};
+      for (const auto &[statement, position] : axis) {
+        double &most = heaviest[position.isAlong()];
+        most = std::max(most, instancesOf(model, statement));
+      }
+      return 2 * heaviest[false] > heaviest[true];
+    });
     // Loops that carry a dependence go inside, where their results stay in the scratchpad.
     std::ranges::stable_partition(axes, [&](const Axis &axis) {
       return orderingOf(dependences, edges, axis) == Ordering::Parallel;
@@ -144,7 +153,7 @@ private:
     auto [entry, isNew] = known.try_emplace(std::move(key));
     if (isNew) {
       TilingCost cost = costs.evaluate(tiling);
-      entry->second = {cost.cycles, cost.bytes};
+      entry->second = {cost.cycles * jitter.next(), cost.bytes};
     }
     point.cycles = entry->second.bytes <= capacity ? entry->second.cycles : INFINITY;
     return entry->second;
@@ -213,6 +222,7 @@ private:
   const Model &model;
   const NestChoice &nests;
   int64_t capacity;
+  Jitter jitter;
   std::vector<Axis> axes;
   std::vector<int64_t> extents;
   std::vector<std::vector<int64_t>> sizes; ///< By axis, rising.
@@ -223,9 +233,10 @@ private:
 
 PlannedStep searchTiles(const Dependences &dependences, const std::vector<int> &statements,
                         const Edges &edges, const NestChoice &nests, const Surroundings &around,
-                        const Target &target, bool mayTransfer) {
+                        const CompileOptions &options) {
   const Model &model = dependences.model;
-  TileSearch search(dependences, statements, edges, nests, around, target);
+  const Target &target = options.target;
+  TileSearch search(dependences, statements, edges, nests, around, options);
   TilingCost untiled = search.costs.evaluate({});
   PlannedStep planned{.step = {statements}};
   planned.idealCycles = std::max(untiled.computeCycles,
@@ -233,9 +244,13 @@ PlannedStep searchTiles(const Dependences &dependences, const std::vector<int> &
 
   std::set<int> &direct = search.costs.direct;
   for (int array : model.arraysOf(statements))
-    if (!mayTransfer && model.arrays[array].home == Array::Home::Dram)
+    if (const Array &each = model.arrays[array];
+        each.home == Array::Home::Dram &&
+        ((options.mayCopy && !options.mayCopy(each.memref)) ||
+         volumeOf(footprint(model, model.accessesTo(array, statements), {})) <
+             llvm::divideCeilSigned(options.leastTransferBytes, each.elementBytes)))
       direct.insert(array);
-  for (int array = -1; !search.canFit(array);)
+  for (int array = -1; !search.canFit(array); planned.isDirect = true)
     if (array < 0 || !direct.insert(array).second)
       return planned;
 
@@ -246,7 +261,9 @@ PlannedStep searchTiles(const Dependences &dependences, const std::vector<int> &
   planned.step.buffers = search.costs.evaluate(tiling).buffers;
   planned.step.nests = extractNests(model, nests, tiling);
   planned.cycles = best.cycles;
-  planned.isDirect = !direct.empty();
+  for (const NestEstimate *leaf : chooseNests(model, nests, tiling).leaves)
+    llvm::append_range(planned.crossings, leaf->crossings);
+
   return planned;
 }
 

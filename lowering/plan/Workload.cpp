@@ -5,8 +5,6 @@
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
-#include <random>
-
 using namespace mlir;
 
 namespace sluice {
@@ -31,6 +29,13 @@ bool isBounded(const Model &model, const Axis &axis) {
     return !entry.second.form.uses(
         [&](Var loop) { return !statement.ranges[statement.depthOf(loop)].isBounded(); });
   });
+}
+
+double instancesOf(const Model &model, int statement, unsigned depth) {
+  double instances = 1;
+  for (Var loop : llvm::drop_begin(model.statements[statement].loops, depth))
+    instances *= extentOf(model, statement, loop);
+  return instances;
 }
 
 double densityOf(const Model &model, int number) {

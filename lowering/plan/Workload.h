@@ -4,6 +4,8 @@
 #include "lowering/model/Model.h"
 #include "lowering/schedule/Plan.h"
 
+#include <random>
+
 namespace sluice {
 
 /// The trips that the cost model assumes for a loop whose bounds are known only at run time.
@@ -15,6 +17,9 @@ int64_t extentOf(const Model &model, int statement, Var loop);
 int64_t extentOf(const Model &model, const Axis &axis);
 bool isBounded(const Model &model, const Axis &axis);
 
+/// The points in the box of a statement's loops, from `depth` inwards.
+double instancesOf(const Model &model, int statement, unsigned depth = 0);
+
 /// The share of the box of its loops' ranges that a statement's domain fills.
 double densityOf(const Model &model, int statement);
 
@@ -23,6 +28,17 @@ double repeatsOf(mlir::Operation *op);
 
 /// The cycles of one instance on the scalar core, with its data in the scratchpad.
 double scalarCyclesOf(const Statement &statement);
+
+/// Factors near 1 for the estimates of a plan variant; exactly 1 for variant 0.
+class Jitter {
+public:
+  explicit Jitter(uint32_t variant) : random(variant), spread(variant ? 0.04 : 0) {}
+  double next() { return 1 + spread * (static_cast<double>(random()) / std::mt19937::max() - 0.5); }
+
+private:
+  std::mt19937 random;
+  double spread;
+};
 
 /// One choice of tile sizes.
 struct Tiling {

@@ -1,5 +1,6 @@
-// Each block starts from two orders that need few registers: op by op across the jammed copies,
-// and copy by copy. A list scheduler then pulls nodes forward into stalls while registers last.
+// Each block starts from orders that need few registers: op by op across the jammed copies, copy
+// by copy, and greedily. A list scheduler then pulls nodes forward into stalls while registers
+// last.
 #include "lowering/registers/Scheduler.h"
 
 #include "lowering/registers/Timing.h"
@@ -176,22 +177,24 @@ private:
            (node.operands.size() == 1 && isLazy(producerOf(node.operands.front())));
   }
 
+  /// Appends a pending node to `order`, after the pending ones that it needs.
+  void place(NodeId id, llvm::BitVector &isPending, Order &order) const {
+    if (!isPending.test(id))
+      return;
+    isPending.reset(id);
+    for (NodeId earlier : graph.nodes[id].after)
+      place(earlier, isPending, order);
+    for (NodeId input : reads[id])
+      place(producerOf(input), isPending, order);
+    order.push_back(id);
+  }
+
   Order lazyOrder(BlockId block, bool byCopy) const {
     Order wanted = graph.blocks[block].nodes, order;
     auto hasBody = [&](NodeId id) { return graph.nodes[id].hasBody(); };
     llvm::BitVector isPending(graph.nodes.size());
     for (NodeId id : wanted)
       isPending.set(id);
-    auto place = [&](NodeId id, auto &self) -> void {
-      if (!isPending.test(id))
-        return;
-      isPending.reset(id);
-      for (NodeId earlier : graph.nodes[id].after)
-        self(earlier, self);
-      for (NodeId input : reads[id])
-        self(producerOf(input), self);
-      order.push_back(id);
-    };
     for (auto first = wanted.begin(); first != wanted.end();) {
       auto last = std::find_if(first, wanted.end(), hasBody);
       if (byCopy)
@@ -202,10 +205,48 @@ private:
       for (bool takesLazy : {false, true})
         for (NodeId id : llvm::make_range(first, last))
           if (takesLazy || (!isLazy(id) && !hasBody(id)))
-            place(id, place);
+            place(id, isPending, order);
       first = last;
     }
     return order;
+  }
+
+  /// Reorders `order`, taking at each turn the op that, with its loads, adds the fewest registers.
+  Order thriftyOrder(BlockId block, const Order &order) const {
+    std::vector<int> uses = countUses(block);
+    llvm::BitVector isPending(graph.nodes.size());
+    Order waiting, thrifty;
+    for (NodeId id : order) {
+      isPending.set(id);
+      if (!isLazy(id))
+        waiting.push_back(id);
+    }
+    auto growthOf = [&](NodeId id) {
+      int64_t growth = registersMadeBy(id) - registersFreedBy(id, block, uses);
+      for (NodeId input : reads[id])
+        if (NodeId producer = producerOf(input); isPending.test(producer))
+          growth += isLazy(producer) ? size[input] : budget * budget;
+      for (NodeId earlier : graph.nodes[id].after)
+        growth += isPending.test(earlier) ? budget * budget : 0;
+      bool needsCopy =
+          graph.nodes[id].cost.overwritesOperand && !canOverwriteOperand(id, block, uses);
+      return 2 * growth + (needsCopy ? 2 * size[id] + 1 : 0);
+    };
+    while (!waiting.empty()) {
+      auto best = waiting.begin();
+      for (auto [next, least] = std::pair(best, INT64_MAX); next != waiting.end(); ++next)
+        if (int64_t growth = growthOf(*next); growth < least)
+          std::tie(best, least) = std::pair(next, growth);
+      size_t placed = thrifty.size();
+      place(*best, isPending, thrifty);
+      for (NodeId id : llvm::drop_begin(thrifty, placed))
+        for (NodeId input : reads[id])
+          --uses[input];
+      waiting.erase(best);
+    }
+    for (NodeId id : order)
+      place(id, isPending, thrifty);
+    return thrifty;
   }
 
   void fillStalls(BlockId block, Order &order, std::vector<int64_t> during) const {
@@ -250,6 +291,14 @@ private:
     if (Order byCopy = lazyOrder(block, true); byCopy != candidates.front())
       candidates.push_back(std::move(byCopy));
     scheduleBodies(block, candidates.front(), around);
+
+    auto isWasteful = [&](const Order &order) {
+      Pressure pressure = measure(block, order, around);
+      return pressure.peak > budget || !pressure.copied.empty();
+    };
+    if (llvm::none_of(nodes, [&](NodeId id) { return graph.nodes[id].hasBody(); }) &&
+        llvm::all_of(candidates, isWasteful))
+      candidates.push_back(thriftyOrder(block, candidates.front()));
 
     for (size_t index = 0, count = candidates.size(); index < count; ++index) {
       Pressure pressure = measure(block, candidates[index], around);

@@ -164,8 +164,18 @@ void PipeModel::repeat(BlockId block) {
     if (graph.nodes[id].isAccess())
       pointers.insert(graph.nodes[id].value);
   issueTime += takenBranch + std::max<int64_t>(pointers.size(), 1);
-  for (const Slot &slot : graph.nodes[graph.blocks[block].owner].slots)
+  for (const Slot &slot : graph.nodes[graph.blocks[block].owner].slots) {
     times[slot.argument] = timesOf(slot.yields[0]);
+    // A value that took over another slot's register has to be moved back.
+    NodeId holder = slot.yields[0];
+    while (graph.nodes[holder].cost.overwritesOperand && graph.nodes[holder].block == block)
+      holder = graph.nodes[holder].operands.back();
+    const Node &first = graph.nodes[holder];
+    if (first.isVector && first.kind == Kind::Argument && holder != slot.argument) {
+      pipeFree[0] += 2 * graph.lanes * laneBits(first.type) / target.vector.datapathBits;
+      ++issueTime;
+    }
+  }
 }
 
 } // namespace sluice

@@ -1,5 +1,7 @@
 #include "lowering/schedule/Footprint.h"
 
+#include "lowering/model/Dependences.h"
+
 #include "llvm/Support/MathExtras.h"
 
 using llvm::ArrayRef;
@@ -128,6 +130,33 @@ bool tilesAreDisjoint(const Box &box, ArrayRef<Level> levels, size_t first) {
              std::abs(origin.coefficient(own)) * level.size / extent.origin.divisor >= extent.size;
     });
   });
+}
+
+std::optional<Side> sideOf(const Model &model, int number, ArrayRef<int> writes, unsigned depth) {
+  auto instancesOf = [&](const Access &access) {
+    const Statement &statement = model.statements[access.statement];
+    System instances = statement.domain;
+    for (unsigned level = 0; level < depth; ++level)
+      requireZero(instances,
+                  Linear::of(statement.loops[level]) - Linear::of(firstGenerated + level));
+    return instances;
+  };
+  const Access &read = model.accesses[number];
+  for (auto [dimension, own] : llvm::enumerate(read.subscripts)) {
+    Range gap = Range::none();
+    for (int each : writes) {
+      const Access &write = model.accesses[each];
+      const std::optional<Quotient> &theirs = write.subscripts[dimension];
+      bool areExact = own && theirs && own->divisor == 1 && theirs->divisor == 1;
+      gap = gap.hull(areExact && own != theirs
+                         ? differenceOf(model, instancesOf(read), own->numerator,
+                                        instancesOf(write), theirs->numerator)
+                         : Range());
+    }
+    if (gap.low > 0 || gap.high < 0)
+      return Side{static_cast<unsigned>(dimension), gap.low > 0};
+  }
+  return std::nullopt;
 }
 
 bool isScalarOf(const Model &model, int number, ArrayRef<int> statements) {

@@ -34,6 +34,17 @@ llvm::SmallVector<int64_t> stridesOf(const Box &box, llvm::ArrayRef<int64_t> pad
 /// Each of their origins must be a single variable.
 bool tilesAreDisjoint(const Box &box, llvm::ArrayRef<Level> levels, size_t first);
 
+/// A dimension and a direction in which a read lies beyond all that `writes` touch.
+struct Side {
+  unsigned dimension = 0;
+  bool isAbove = false;
+  bool operator==(const Side &) const = default;
+};
+
+/// Such a side, for one iteration of the outer `depth` loops.
+std::optional<Side> sideOf(const Model &model, int read, llvm::ArrayRef<int> writes,
+                           unsigned depth);
+
 /// Whether the array is a temporary of one element an iteration, used by `statements` alone.
 bool isScalarOf(const Model &model, int array, llvm::ArrayRef<int> statements);
 

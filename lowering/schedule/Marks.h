@@ -11,6 +11,10 @@ constexpr llvm::StringLiteral slots = "sluice.slots";
 // On a `memref.alloca` of one element that no iteration of a vector or jammed loop passes on.
 constexpr llvm::StringLiteral variable = "sluice.variable";
 
+// On a `memref.cast` that changes nothing: in the nest under it, no other value reaches the
+// elements that this one does.
+constexpr llvm::StringLiteral apart = "sluice.apart";
+
 // On an `scf.for`. The iterations of a vector or jammed loop are independent, except that a
 // `reduces` loop accumulates into places that do not move with it.
 constexpr llvm::StringLiteral lanes = "sluice.lanes";

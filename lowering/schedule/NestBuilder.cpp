@@ -1,11 +1,13 @@
 #include "lowering/schedule/NestBuilder.h"
 
+#include "lowering/model/Dependences.h"
 #include "lowering/model/Polyhedra.h"
 #include "lowering/schedule/Marks.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Iterators.h"
@@ -73,6 +75,33 @@ std::vector<int64_t> possibleTrips(const Bounds &bounds, const System &facts) {
   return trips;
 }
 
+/// `expression` of the operands of `op`, in arith ops. A power of two needs no divider.
+Value spellOut(OpBuilder &builder, AffineExpr expression, unsigned dimensions, Operation *op) {
+  Location at = op->getLoc();
+  auto expand = [&](AffineExpr part, ValueRange operands, unsigned count) {
+    return affine::expandAffineExpr(builder, at, part, operands.take_front(count),
+                                    operands.drop_front(count));
+  };
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expression);
+  if (!binary)
+    return expand(expression, op->getOperands(), dimensions);
+  Value left = spellOut(builder, binary.getLHS(), dimensions, op);
+  auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
+  if (divisor && divisor.getValue() > 0 && llvm::isPowerOf2_64(divisor.getValue())) {
+    auto constant = [&](int64_t number) {
+      return arith::ConstantIndexOp::create(builder, at, number);
+    };
+    if (binary.getKind() == AffineExprKind::Mod)
+      return arith::AndIOp::create(builder, at, left, constant(divisor.getValue() - 1));
+    if (binary.getKind() == AffineExprKind::FloorDiv)
+      return arith::ShRSIOp::create(builder, at, left, constant(llvm::Log2_64(divisor.getValue())));
+  }
+  Value right = spellOut(builder, binary.getRHS(), dimensions, op);
+  return expand(getAffineBinaryOpExpr(binary.getKind(), builder.getAffineDimExpr(0),
+                                      builder.getAffineSymbolExpr(0)),
+                {left, right}, 1);
+}
+
 InnerLoop roleOf(Var loop, const Nest &nest) {
   return nest.innerLoops.contains(loop) ? nest.innerLoops.at(loop) : InnerLoop();
 }
@@ -101,6 +130,8 @@ public:
     });
     if (place.instances.empty())
       return success();
+    OpBuilder beforeLoops = builder;
+    beforeLoops.setInsertionPoint(indices.constant(0).getDefiningOp());
     for (const PointLoop &loop : nest.loops) {
       bool hasRole = loop.lanes || loop.jam > 1;
       FailureOr<scf::ForOp> made = enterLoop(loop.axis, place, hasRole);
@@ -111,6 +142,8 @@ public:
       if (loop.lanes)
         place.vectorLoop = lastVariable;
     }
+    if (place.vectorLoop)
+      separateReads(nest, place, beforeLoops);
     for (const Nest &child : nest.children)
       if (failed(build(child, place)))
         return failure();
@@ -118,6 +151,49 @@ public:
   }
 
 private:
+  /// Gives reads that never meet a write of the same iteration a view of their own, so that the
+  /// vectorizer can share them, and keep what is written in registers.
+  void separateReads(const Nest &nest, const Place &place, OpBuilder &beforeLoops) {
+    auto instanceOf = [&](const Access &access) {
+      return llvm::find_if(place.instances,
+                           [&](auto &each) { return each.statement == access.statement; });
+    };
+    auto areApart = [&](const Access &read, const Access &write) {
+      auto reader = instanceOf(read), writer = instanceOf(write);
+      if (reader == place.instances.end() || writer == place.instances.end())
+        return true;
+      return llvm::any_of(llvm::zip(read.subscripts, write.subscripts), [&](auto pair) {
+        const auto &[mine, theirs] = pair;
+        if (!mine || !theirs || mine == theirs || mine->divisor != 1 || theirs->divisor != 1)
+          return false;
+        Range gap = differenceOf(model, reader->domain, reader->rewrite(mine->numerator),
+                                 writer->domain, writer->rewrite(theirs->numerator));
+        return gap.low > 0 || gap.high < 0;
+      });
+    };
+    for (int array : model.arraysOf(nest.statements)) {
+      std::vector<int> reads = model.accessesTo(array, nest.statements), writes;
+      llvm::copy_if(reads, std::back_inserter(writes),
+                    [&](int access) { return model.accesses[access].isWrite; });
+      Value view;
+      for (int read : reads) {
+        if (writes.empty() || !scope.storage.contains(read) ||
+            !scope.storage.contains(writes.front()) ||
+            scope.storage.at(read).memref != scope.storage.at(writes.front()).memref ||
+            !llvm::all_of(writes, [&](int write) {
+              return areApart(model.accesses[read], model.accesses[write]);
+            }))
+          continue;
+        Value memref = scope.storage.at(read).memref;
+        if (!view) {
+          view = memref::CastOp::create(beforeLoops, memref.getLoc(), memref.getType(), memref);
+          view.getDefiningOp()->setAttr(mark::apart, builder.getUnitAttr());
+        }
+        views[read] = view;
+      }
+    }
+  }
+
   std::optional<Var> nextSourceLoop(const Instance &instance) const {
     for (Var loop : model.statements[instance.statement].loops)
       if (!instance.bound.contains(loop))
@@ -242,8 +318,9 @@ private:
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPoint(op);
     SmallVector<Value> subscripts;
-    for (auto [origin, subscript, old] :
-         llvm::zip(storage.origin, access.subscripts, accessIndices(op).getAsOperandRange())) {
+    for (auto [origin, subscript, source] :
+         llvm::zip(storage.origin, access.subscripts, model.arrays[access.array].sources)) {
+      Value old = accessIndices(op)[source.dimension].get();
       if (subscript && subscript->divisor == 1 && origin.divisor == 1)
         subscripts.push_back(
             indices.valueOf(instance.rewrite(subscript->numerator) - origin.numerator));
@@ -252,7 +329,8 @@ private:
             builder.createOrFold<arith::SubIOp>(op->getLoc(), old, indices.valueOf(origin)));
     }
     accessIndices(op).assign(subscripts);
-    op->replaceUsesOfWith(model.arrays[access.array].memref, storage.memref);
+    op->replaceUsesOfWith(model.arrays[access.array].memref,
+                          views.lookup_or(number, storage.memref));
   }
 
   /// Drops dead index arithmetic, and spells out what is not linear so that lanes can compute it.
@@ -272,12 +350,13 @@ private:
     OpBuilder before(op);
     Location at = op->getLoc();
     Value value;
-    auto results = affine::expandAffineMap(before, at, map, op->getOperands());
-    for (Value next : *results)
+    for (AffineExpr result : map.getResults()) {
+      Value next = spellOut(before, result, map.getNumDims(), op);
       value = !value ? next
               : isa<affine::AffineMinOp>(op)
                   ? Value(arith::MinSIOp::create(before, at, value, next))
                   : arith::MaxSIOp::create(before, at, value, next);
+    }
     op->getResult(0).replaceAllUsesWith(value);
     op->erase();
   }
@@ -287,6 +366,7 @@ private:
   OpBuilder &builder;
   const Scope &scope;
   LoopSources *sources;
+  DenseMap<int, Value> views; ///< By access.
   Var lastVariable = 0;
 };
 

@@ -21,7 +21,13 @@ using Kind = Node::Kind;
 class GraphWriter {
 public:
   GraphWriter(const Graph &graph, Operation *root)
-      : graph(graph), builder(root), at(root->getLoc()), values(graph.nodes.size()) {}
+      : graph(graph), builder(root), at(root->getLoc()), values(graph.nodes.size()),
+        uses(graph.nodes.size()) {
+    for (const GraphBlock &block : graph.blocks)
+      for (NodeId id : block.nodes)
+        for (NodeId operand : graph.nodes[id].operands)
+          ++uses[operand];
+  }
 
   void writeBlock(BlockId block) {
     for (NodeId id : graph.blocks[block].nodes) {
@@ -97,6 +103,12 @@ private:
     }
   }
 
+  bool continuesCarriedValue(NodeId id) const {
+    while (graph.nodes[id].cost.overwritesOperand)
+      id = graph.nodes[id].operands.back();
+    return graph.nodes[id].kind == Kind::Argument;
+  }
+
   Value writeCompute(const Node &node, SmallVector<Value> operands) {
     DictionaryAttr settings = node.settings && !node.settings.empty() ? node.settings : nullptr;
     if (!node.isVector)
@@ -106,8 +118,13 @@ private:
           ->getResult(0);
     for (Value &operand : operands)
       operand = asLaneInput(operand);
+    // Keeping an accumulator's tail ties the result to its register, so a loop needs no moves.
+    NodeId keep = node.keep, addend = node.operands.back();
+    if (keep == noNode && node.cost.overwritesOperand && uses[addend] == 1 &&
+        graph.nodes[addend].block == node.block && continuesCarriedValue(addend))
+      keep = addend;
     return LanewiseOp::create(builder, at, typeOf(node), node.name->getIdentifier(), operands,
-                              valueOf(node.length), valueOf(node.keep), settings);
+                              valueOf(node.length), valueOf(keep), settings);
   }
 
   Operation *writeAccess(const Node &node, ArrayRef<Value> fields) {
@@ -168,6 +185,7 @@ private:
   OpBuilder builder;
   Location at;
   std::vector<Value> values;
+  std::vector<int> uses;
 };
 
 } // namespace
@@ -186,6 +204,8 @@ LogicalResult vectorize(ModuleOp module, const CompileOptions &options) {
     root->erase();
   }
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->hasAttr(mark::apart))
+      op->replaceAllUsesWith(op->getOperands());
     if (op->getNumResults() && isOpTriviallyDead(op))
       return op->erase();
     for (StringRef name : mark::onLoopsAndVariables)
