@@ -23,16 +23,6 @@ Reservation reservationFor(LiveBuffer buffer) {
   return {buffer.lifetime, spanBytes(type), elementBytes >= 8 ? 8 : 4};
 }
 
-/// Lets tags share slots where there are too few: a wait then covers more transfers, never fewer.
-void wrapAround(Packing &packing, ArrayRef<Reservation> reservations, int64_t capacity) {
-  if (packing.size <= capacity ||
-      llvm::any_of(reservations, [&](const Reservation &tags) { return tags.size > capacity; }))
-    return;
-  for (auto [offset, tags] : llvm::zip(packing.offsets, reservations))
-    offset = std::min(offset % capacity, capacity - tags.size);
-  packing.size = capacity;
-}
-
 /// Places the buffers of one memory and returns how much of it they take.
 FailureOr<int64_t> place(Operation *function, ArrayRef<LiveBuffer> all, const Memory &memory) {
   SmallVector<BufferOp> buffers;
@@ -44,8 +34,6 @@ FailureOr<int64_t> place(Operation *function, ArrayRef<LiveBuffer> all, const Me
     }
 
   Packing packing = pack(reservations);
-  if (memory.space == MemorySpace::Tags)
-    wrapAround(packing, reservations, memory.capacity);
   if (packing.size > std::max<int64_t>(memory.capacity, 0)) {
     InFlightDiagnostic error = emitError(function->getLoc());
     error << "buffers need " << packing.size << " " << memory.unit << " of " << memory.name
@@ -65,7 +53,7 @@ FailureOr<int64_t> place(Operation *function, ArrayRef<LiveBuffer> all, const Me
 
 LogicalResult allocate(ModuleOp module, const CompileOptions &options) {
   Memory scratchpad{MemorySpace::Scratchpad, "scratchpad", "bytes", options.bufferBytes()};
-  Memory tags{MemorySpace::Tags, "tag memory", "slots", options.target.dma.tags};
+  Memory tags{MemorySpace::Tags, "tag memory", "slots", mostTagSlots};
   for (auto function : module.getOps<FunctionOpInterface>()) {
     if (function.isExternal())
       continue;

@@ -1,6 +1,7 @@
 #include "lowering/verify/Verify.h"
 
 #include "dialects/MemoryOps.h"
+#include "lowering/allocate/Allocate.h"
 #include "lowering/verify/Rehearsal.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -14,7 +15,7 @@ static LogicalResult checkPlacement(BufferOp buffer, const CompileOptions &optio
   auto offset = static_cast<int64_t>(buffer.getOffset().value_or(0));
   bool isTags = memorySpaceOf(type) == MemorySpace::Tags;
   int64_t size = isTags ? type.getNumElements() : spanBytes(type);
-  int64_t capacity = isTags ? options.target.dma.tags : options.bufferBytes();
+  int64_t capacity = isTags ? mostTagSlots : options.bufferBytes();
   if (offset < 0 || size > capacity - offset)
     return emitError(buffer.getLoc())
            << "this buffer takes " << size << (isTags ? " tags" : " bytes") << " from " << offset

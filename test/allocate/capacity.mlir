@@ -22,10 +22,10 @@ func.func @one_byte_over(%x: i8) {
 
 // -----
 
-// expected-error @below {{buffers need 65 slots of tag memory, but 64 are free}}
+// expected-error @below {{buffers need 4097 slots of tag memory, but 4096 are free}}
 func.func @too_many_tags(%t: index) {
-  // expected-note @below {{takes 65 slots}}
-  %tags = sluice.buffer : memref<65xi32, 2>
-  sluice.wait %tags[%t] : memref<65xi32, 2>
+  // expected-note @below {{takes 4097 slots}}
+  %tags = sluice.buffer : memref<4097xi32, 2>
+  sluice.wait %tags[%t] : memref<4097xi32, 2>
   return
 }

@@ -100,16 +100,3 @@ func.func @live_until_its_own_wait(%out: memref<64xi32>, %x: i32, %n: index) {
   sluice.wait %tags[%c1] : !tags
   return
 }
-
-// CHECK-LABEL: @tags_share_slots_when_they_run_short
-// CHECK: at 0 : memref<40xi32, 2>
-// CHECK: at 24 : memref<40xi32, 2>
-func.func @tags_share_slots_when_they_run_short(%t: index) {
-  %a = sluice.buffer : memref<40xi32, 2>
-  %b = sluice.buffer : memref<40xi32, 2>
-  affine.for %i = 0 to 2 {
-    sluice.wait %a[%t] : memref<40xi32, 2>
-    sluice.wait %b[%t] : memref<40xi32, 2>
-  }
-  return
-}

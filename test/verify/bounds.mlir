@@ -99,7 +99,7 @@ func.func @past_the_scratchpad() {
 // -----
 
 func.func @past_the_tags() {
-  // expected-error @below {{takes 2 tags from 63 on, but there are 64}}
-  %over = sluice.buffer at 63 : memref<2xi32, 2>
+  // expected-error @below {{takes 2 tags from 4095 on, but there are 4096}}
+  %over = sluice.buffer at 4095 : memref<2xi32, 2>
   return
 }
