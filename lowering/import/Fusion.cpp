@@ -2,6 +2,7 @@
 
 #include "lowering/import/Build.h"
 #include "lowering/import/Constants.h"
+#include "lowering/import/PartialSums.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -224,6 +225,7 @@ void fuseTensorOps(func::FuncOp function) {
     ReductionNester(op).run();
   fuseElementwise(function);
 
+  shortenPartialSums(function);
   function.walk(buildInsideDestination);
 }
 
