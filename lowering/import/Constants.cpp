@@ -100,28 +100,36 @@ void foldGeneric(linalg::GenericOp op) {
   replaceOp(op, constant(build, DenseElementsAttr::get(type, results)));
 }
 
-void foldZeroPoint(linalg::Conv2DNhwcFhwcQOp convolution) {
-  OpOperand &inputZero = convolution->getOpOperand(2), &start = *convolution.getDpsInitOperand(0);
-  DenseElementsAttr weights = constantOf(convolution->getOperand(1));
-  std::optional<int64_t> zero = getConstantIntValue(inputZero.get());
+/// The operand that holds a layer's bias: its start value, or the channels that this repeats.
+OpOperand &biasOf(linalg::LinalgOp layer) {
+  OpOperand &start = *layer.getDpsInitOperand(0);
   auto broadcast = start.get().getDefiningOp<linalg::GenericOp>();
-  if (!weights || weights.empty() || zero.value_or(0) == 0 ||
-      !isZeroInteger(convolution->getOperand(3)) || !broadcast || !broadcast->hasOneUse() ||
-      !broadcast.isSingleInputOutput() || !broadcast.isSingleYieldOp())
-    return;
-  int64_t channels = weights.getType().getDimSize(0);
-  DenseElementsAttr bias = constantOf(broadcast.getInputs().front());
-  SmallVector<AffineMap> maps = broadcast.getIndexingMapsArray();
-  if (!bias || bias.size() != channels || !bias.getElementType().isInteger(32) ||
-      maps[0].getNumResults() != 1 || !maps[0].isMinorIdentity() || !maps[1].isIdentity() ||
+  if (!broadcast || !broadcast->hasOneUse() || !broadcast.isSingleInputOutput() ||
       broadcast.getBody()->getTerminator()->getOperand(0) != broadcast.getBody()->getArgument(0))
+    return start;
+  SmallVector<AffineMap> maps = broadcast.getIndexingMapsArray();
+  bool repeats = maps[0].getNumResults() && maps[0].isMinorIdentity() && maps[1].isIdentity();
+  return repeats ? broadcast->getOpOperand(0) : start;
+}
+
+void foldZeroPoint(linalg::Conv2DNhwcFhwcQOp convolution) {
+  OpOperand &inputZero = convolution->getOpOperand(2), &biasOperand = biasOf(convolution);
+  DenseElementsAttr weights = constantOf(convolution->getOperand(1));
+  DenseElementsAttr bias = constantOf(biasOperand.get());
+  int64_t zero = getConstantIntValue(inputZero.get()).value_or(0);
+  if (!weights || weights.empty() || !bias || !bias.getElementType().isInteger(32) || zero == 0 ||
+      !isZeroInteger(convolution->getOperand(3)))
     return;
 
-  auto adjusted = llvm::to_vector(bias.getValues<APInt>());
+  int64_t channels = weights.getType().getDimSize(0);
+  SmallVector<APInt> sums(channels, APInt(32, 0));
   for (auto [number, weight] : llvm::enumerate(weights.getValues<APInt>()))
-    adjusted[number / (weights.size() / channels)] -= weight.sextOrTrunc(32) * *zero;
-  Build build(broadcast);
-  broadcast->setOperand(0, constant(build, DenseElementsAttr::get(bias.getType(), adjusted)));
+    sums[number / (weights.size() / channels)] += weight.sextOrTrunc(32);
+  auto adjusted = llvm::to_vector(bias.getValues<APInt>());
+  for (auto [number, value] : llvm::enumerate(adjusted))
+    value -= sums[number % channels] * zero;
+  Build build(biasOperand.getOwner());
+  biasOperand.set(constant(build, DenseElementsAttr::get(bias.getType(), adjusted)));
   inputZero.set(arith::ConstantIntOp::create(build, 0, 32));
 }
 

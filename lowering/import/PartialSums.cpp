@@ -51,7 +51,8 @@ int64_t runLength(scf::ForOp loop, Value weight) {
   Operation *layer = loop;
   while (isa<scf::ForOp>(layer))
     layer = layer->getParentOp();
-  auto results = layer->getNumResults() ? dyn_cast<ShapedType>(layer->getResultTypes()[0]) : nullptr;
+  auto results =
+      layer->getNumResults() ? dyn_cast<ShapedType>(layer->getResultTypes()[0]) : nullptr;
   bool isUsedOnce = results && results.hasStaticShape() && results.getNumElements() == shape.back();
   for (int64_t length = 8; length >= (isUsedOnce ? 2 : 4); length /= 2)
     if (shape[dim] % length == 0 && runsFit(weights, dim, length))
@@ -60,7 +61,8 @@ int64_t runLength(scf::ForOp loop, Value weight) {
 }
 
 void shortenSum(scf::ForOp loop) {
-  if (loop.getNumResults() != 1 || !loop.getResult(0).getType().isInteger(32) || !isMemoryEffectFree(loop))
+  if (loop.getNumResults() != 1 || !loop.getResult(0).getType().isInteger(32) ||
+      !isMemoryEffectFree(loop))
     return;
   Value total = loop.getRegionIterArg(0);
   auto sum = loop.getYieldedValues().front().getDefiningOp<arith::AddIOp>();

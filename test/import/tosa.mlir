@@ -98,3 +98,23 @@ func.func @upsampling(%x: tensor<1x3x3x2xf32>, %filters: tensor<2x2x2x2xf32>, %b
       : (tensor<1x3x3x2xf32>, tensor<2x2x2x2xf32>, tensor<2xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x6x6x2xf32>
   return %0 : tensor<1x6x6x2xf32>
 }
+
+// With inputs of -128, runs of two weights just fit in 16 bits in the first layer, and just miss in the second.
+// RUN: %{import} partial_sums | FileCheck %s --check-prefix=SHORT
+// RUN: %{check} partial_sums
+// SHORT: affine.for %{{.*}} = 0 to 2 iter_args
+// SHORT-COUNT-2: arith.muli {{.*}} : i16
+// SHORT: affine.for %{{.*}} = 0 to 4 iter_args
+// SHORT-NOT: i16
+func.func @partial_sums(%x: tensor<1x1x1x4xi8>) -> (tensor<1x1x1x2xi32>, tensor<1x1x1x2xi32>) {
+  %zp = "tosa.const"() <{values = dense<9> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %zero = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %bias = "tosa.const"() <{values = dense<[5, -5]> : tensor<2xi32>}> : () -> tensor<2xi32>
+  %fits = "tosa.const"() <{values = dense<[[[[-128, -127, 3, 4]]], [[[1, 2, 127, 127]]]]> : tensor<2x1x1x4xi8>}> : () -> tensor<2x1x1x4xi8>
+  %misses = "tosa.const"() <{values = dense<[[[[1, 2, 3, 4]]], [[[1, 2, -128, -128]]]]> : tensor<2x1x1x4xi8>}> : () -> tensor<2x1x1x4xi8>
+  %0 = tosa.conv2d %x, %fits, %bias, %zp, %zero {acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>}
+      : (tensor<1x1x1x4xi8>, tensor<2x1x1x4xi8>, tensor<2xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x1x2xi32>
+  %1 = tosa.conv2d %x, %misses, %bias, %zp, %zero {acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>}
+      : (tensor<1x1x1x4xi8>, tensor<2x1x1x4xi8>, tensor<2xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x1x2xi32>
+  return %0, %1 : tensor<1x1x1x2xi32>, tensor<1x1x1x2xi32>
+}
