@@ -114,9 +114,9 @@ LogicalResult checkOp(Operation *op) {
 
 LogicalResult checkArgument(Value argument) {
   auto array = dyn_cast<MemRefType>(argument.getType());
-  if (array && memorySpaceOf(array) != MemorySpace::Dram)
-    return emitError(argument.getLoc(), "arguments live in DRAM; drop the memory space, and "
-                                        "allocate buffers and tags inside the kernel");
+  if (array && memorySpaceOf(array) == MemorySpace::Tags)
+    return emitError(argument.getLoc(), "arguments live in DRAM or the scratchpad; allocate tags "
+                                        "inside the kernel");
   return checkType(argument.getType(), argument.getLoc());
 }
 

@@ -66,7 +66,7 @@ func.func @larger_than_dram(%fits: memref<67108864xf32>, %x: memref<67108865xf32
 // -----
 
 // expected-error @below {{arguments live in DRAM}}
-func.func @scratchpad_argument(%x: memref<8xf32, 1>) { return }
+func.func @tag_argument(%x: memref<8xi32, 2>) { return }
 
 // -----
 
