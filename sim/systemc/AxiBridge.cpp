@@ -26,9 +26,11 @@ AxiBridge::AxiBridge(uint32_t busBytes, Transport forward)
 
 void AxiBridge::drive(sim::DramPins &pins) {
   pins.ar.ready = pins.aw.ready = true;
-  pins.w.ready = !collecting.empty();
-
-  pins.r.valid = !reads.empty() && reads.front().isAnswered();
+  bool canWrite = !collecting.empty() && pins.w.valid;
+  isReadOffered |= !reads.empty() && reads.front().isAnswered() &&
+                   !(canWrite && collecting.front().arrival < reads.front().arrival);
+  pins.r.valid = isReadOffered;
+  pins.w.ready = canWrite && !pins.r.fires();
   if (pins.r.valid) {
     const Burst &read = reads.front();
     pins.r.payload = {{}, read.request.id, read.response(), read.isLastBeat()};
@@ -60,6 +62,7 @@ void AxiBridge::takeBeat(const sim::axi::WriteData &beat) {
 }
 
 void AxiBridge::advance(const sim::DramPins &pins) {
+  isReadOffered &= !pins.r.fires();
   if (pins.r.fires() && reads.front().beat++ == reads.front().request.length)
     reads.pop_front();
   if (pins.b.fires())

@@ -9,7 +9,8 @@
 
 namespace sluice::systemc {
 
-/// Responses go back in the order of the requests, whatever order they come in.
+/// The port moves one beat a cycle in all, for the oldest burst that can use it. Responses go back
+/// in the order of the requests, whatever order they come in.
 class AxiBridge {
 public:
   AxiBridge(uint32_t busBytes, Transport forward);
@@ -40,12 +41,14 @@ private:
     sim::axi::Address request;
     std::unique_ptr<Packet, Release> packet;
     uint32_t beat = 0;
+    Time arrival = sc_core::sc_time_stamp();
     Time answeredAt = sc_core::sc_max_time();
   };
 
   void takeBeat(const sim::axi::WriteData &beat);
 
   uint32_t busBytes;
+  bool isReadOffered = false;
   std::deque<Burst> reads, collecting, writes;
 };
 

@@ -8,6 +8,8 @@ using namespace tlm;
 
 namespace sluice::systemc {
 
+constexpr uint32_t burstBytes = 4096, bufferedBursts = 2;
+
 Dram::Dram(const sc_module_name &name, const Target::Dram &dram, const Time &period)
     : sc_module(name), latency(dram.latency), bytesPerCycle(dram.bytesPerCycle), bytes(dram.bytes),
       beatBytes(dram.bytesPerCycle), period(period),
@@ -19,7 +21,7 @@ Dram::Dram(const sc_module_name &name, const Target::Dram &dram, const Time &per
   socket.register_nb_transport_fw(this, &Dram::forward);
   socket.register_transport_dbg(this, &Dram::access);
   socket.register_get_direct_mem_ptr(this, &Dram::grantPointer);
-  SC_METHOD(serve);
+  SC_METHOD(serveReads);
   sensitive << changed;
   dont_initialize();
 }
@@ -73,60 +75,56 @@ bool Dram::grantPointer(Payload &, tlm_dmi &region) {
   return true;
 }
 
+// DRAM works half a cycle early, so that an answer is in place before the edge that it is due at.
 void Dram::admit(Payload &payload, const Time &delay) {
-  (payload.is_write() ? writes : reads).push_back({&payload, sc_time_stamp() + delay});
-  changed.notify(delay);
+  ++requests;
+  busyTime += duration(payload, bytesPerCycle);
+  Time answerDelay = delay + period * latency - period / 2;
+  if (payload.is_write())
+    return responder.send(payload, answerDelay + bufferWrite(payload));
+  reads.push_back({&payload, sc_time_stamp() + answerDelay});
+  changed.notify(answerDelay);
 }
 
-/// As far as the bus was free, it carried a write's data while the initiator was still sending it.
-Time Dram::claimIdleTime(const Time &since, const Time &wanted) {
-  Time claimed;
+Time Dram::bufferWrite(Payload &payload) {
+  access(payload);
+  const Time now = sc_time_stamp(), burstTime = period * (double(burstBytes) / bytesPerCycle);
+  noteIdleTime();
+  // As far as the bus was free, it carried the data while the initiator was still sending.
+  Time left = duration(payload, bytesPerCycle);
   for (auto &[from, until] : idleTimes) {
-    if (until <= since || claimed == wanted)
-      continue;
-    from = std::max(from, since);
-    Time part = std::min(until - from, wanted - claimed);
+    from = std::clamp(now - std::min(now, burstTime), from, until);
+    Time part = std::min(until - from, left);
     from += part;
-    claimed += part;
+    left -= part;
   }
-  return claimed;
+  busFreeAt += left;
+  Time stall = busFreeAt - std::min(busFreeAt, now + bufferedBursts * burstTime);
+  queuedTime += stall;
+  return stall;
 }
 
-void Dram::serve() {
-  constexpr size_t idleTimesKept = 64;
-  // Working half a cycle early has each answer in place before the clock edge that it is due at.
-  const Time now = sc_time_stamp(), early = period / 2, wait = period * latency - early;
-  while (!reads.empty() || !writes.empty()) {
-    Time readAt = reads.empty() ? sc_max_time() : reads.front().arrival + wait;
-    Time writeAt = writes.empty() ? sc_max_time() : writes.front().arrival;
-    if (Time next = std::max(busFreeAt, std::min(readAt, writeAt)); next > now)
-      return changed.notify(next - now);
+void Dram::noteIdleTime() {
+  constexpr size_t mostKept = 256;
+  if (busFreeAt < sc_time_stamp())
+    idleTimes.emplace_back(std::exchange(busFreeAt, sc_time_stamp()), sc_time_stamp());
+  while (!idleTimes.empty() &&
+         (idleTimes.size() > mostKept || idleTimes.front().first == idleTimes.front().second))
+    idleTimes.pop_front();
+}
 
-    bool isWrite = writeAt <= now &&
-                   (readAt > now ||
-                    writeAt < reads.front().arrival + duration(*writes.front().payload, beatBytes));
-    std::deque<Request> &queue = isWrite ? writes : reads;
-    Payload &payload = *queue.front().payload;
-    queue.pop_front();
-    access(payload);
-    Time carrying = duration(payload, bytesPerCycle), streaming = duration(payload, beatBytes);
-    ++requests;
-    busyTime += carrying;
-    queuedTime += now - (isWrite ? writeAt : readAt);
-
-    if (busFreeAt < now)
-      idleTimes.emplace_back(busFreeAt, now);
-    if (idleTimes.size() > idleTimesKept)
-      idleTimes.pop_front();
-
-    if (isWrite) {
-      Time began = writeAt + early - std::min(streaming, writeAt);
-      busFreeAt = now + carrying - claimIdleTime(began, carrying);
-      responder.send(payload, std::max(busFreeAt - now, early) + period * (latency - 1));
-    } else {
-      busFreeAt = now + carrying;
-      responder.send(payload, carrying - std::min(carrying, streaming));
-    }
+void Dram::serveReads() {
+  const Time now = sc_time_stamp();
+  for (; !reads.empty(); reads.pop_front()) {
+    auto [payload, due] = reads.front();
+    if (Time start = std::max(busFreeAt, due); start > now)
+      return changed.notify(start - now);
+    access(*payload);
+    noteIdleTime();
+    Time carrying = duration(*payload, bytesPerCycle);
+    busFreeAt += carrying;
+    queuedTime += now - due;
+    responder.send(*payload, carrying - std::min(carrying, duration(*payload, beatBytes)));
   }
 }
 

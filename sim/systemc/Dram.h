@@ -12,9 +12,9 @@
 
 namespace sluice::systemc {
 
-/// Reads and writes share one data bus, which goes to the oldest request that can use it. A read is
-/// answered when its initiator can start to take a beat a cycle, at least `latency` after it came.
-/// A write comes with all its data, and is answered `latency` after the bus has carried that.
+/// Reads and writes share one data bus. A read is answered when its initiator can start to take a
+/// beat a cycle, at least `latency` after it came. A write goes into a buffer, which drains ahead
+/// of the waiting reads, and is answered `latency` after there was room for it.
 class Dram final : public sc_core::sc_module {
 public:
   /// `dram` gives the size, the initiators' beat and the first values of the settings.
@@ -32,16 +32,18 @@ public:
   Time queuedTime; ///< Spent ready, but waiting for the bus.
 
 private:
-  struct Request {
+  struct Read {
     Payload *payload;
-    Time arrival; ///< For a write, of its last beat.
+    Time due;
   };
 
   SC_HAS_PROCESS(Dram);
-  void serve();
+  void serveReads();
+  /// Gives how long the write must wait for room.
+  Time bufferWrite(Payload &payload);
+  void noteIdleTime();
   void admit(Payload &payload, const Time &delay);
   Time duration(const Payload &payload, uint32_t width) const;
-  Time claimIdleTime(const Time &since, const Time &wanted);
   unsigned access(Payload &payload);
 
   void blocking(Payload &payload, Time &delay);
@@ -54,7 +56,7 @@ private:
   Time period;
   std::unique_ptr<uint8_t, void (*)(void *)> storage;
   Responder responder;
-  std::deque<Request> reads, writes;
+  std::deque<Read> reads;
   Time busFreeAt;
   std::deque<std::pair<Time, Time>> idleTimes; ///< The latest gaps in the use of the bus.
   sc_core::sc_event changed;
