@@ -49,6 +49,9 @@ private:
     statement.domain = project(statement.domain, [](Var) { return true; });
     for (Var loop : statement.loops)
       statement.ranges.push_back(rangeOf(statement.domain, Linear::of(loop)));
+    model.unboundedDepth = std::max<int64_t>(
+        model.unboundedDepth,
+        llvm::count_if(statement.ranges, [](Range range) { return !range.isBounded(); }));
     statement.op->walk([&](Operation *op) {
       Value memref = accessedMemref(op);
       if (!memref || statement.op->isAncestor(memref.getParentBlock()->getParentOp()))

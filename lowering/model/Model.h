@@ -72,6 +72,7 @@ struct Model {
   std::vector<Array> arrays;
   std::vector<Statement> statements;
   std::vector<Access> accesses;
+  int64_t unboundedDepth = 0; ///< The most loops around one statement whose ranges are open.
 };
 
 /// The memref and the indices of a `memref.load` or `memref.store`; null for any other op.

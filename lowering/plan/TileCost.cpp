@@ -287,7 +287,8 @@ void TileCostModel::fitSlots(std::vector<Candidate> &candidates, TilingCost &cos
                         })->buffer.array;
 }
 
-void TileCostModel::addTime(ArrayRef<Candidate> candidates, double tiles, TilingCost &cost) const {
+void TileCostModel::addTime(ArrayRef<Candidate> candidates, const Tiling &tiling, double tiles,
+                            TilingCost &cost) const {
   double latency = target.dram.latency, perTile = cost.computeCycles / tiles;
   double core = cost.computeCycles + tiles * cyclesPerTile;
   double head = 0, tail = 0, waits = 0, blockedIn = 0, blockedOut = 0;
@@ -321,6 +322,13 @@ void TileCostModel::addTime(ArrayRef<Candidate> candidates, double tiles, Tiling
   double busBound =
       std::max(overlapped + perTile, head > 0 ? (overlapped + core + tiles * latency) / 2 : 0);
   double larger = std::max(coreBound, busBound), balance = std::min(core, overlapped) / larger;
+  // A short tile at the end of a row hides little of the full one after it.
+  if (tiling.cuts.size() > 1) {
+    const auto &[axis, size, count] = tiling.cuts.back();
+    double extent = extentOf(model, *axis), missing = size * count - extent;
+    double hidden = std::min(core, overlapped), room = std::max(core, overlapped);
+    waits += std::max(0.0, hidden * size - room * (size - missing)) / extent * (1 - count / tiles);
+  }
   cost.cycles += waits + larger * (1 + 0.03 * std::pow(balance, 4));
 }
 
@@ -352,7 +360,7 @@ TilingCost TileCostModel::evaluate(const Tiling &tiling) const {
       cost.cycles = INFINITY;
   }
   fitSlots(candidates, cost);
-  addTime(candidates, tiles, cost);
+  addTime(candidates, tiling, tiles, cost);
   for (Candidate &candidate : candidates)
     cost.buffers.push_back(std::move(candidate.buffer));
   return cost;

@@ -84,7 +84,8 @@ private:
 
   double transferCycles(const Buffer &buffer, const Box &box) const;
   void fitSlots(std::vector<Candidate> &candidates, TilingCost &cost) const;
-  void addTime(llvm::ArrayRef<Candidate> candidates, double tiles, TilingCost &cost) const;
+  void addTime(llvm::ArrayRef<Candidate> candidates, const Tiling &tiling, double tiles,
+               TilingCost &cost) const;
 
   const Dependences &dependences;
   const Model &model;

@@ -9,10 +9,16 @@ using namespace mlir;
 
 namespace sluice {
 
+/// The more loops are unbounded at once, the shorter each of them is likely to be.
+static int64_t assumedTrips(const Model &model) {
+  constexpr std::array<int64_t, 5> byDepth = {46'080, 46'080, 2880, 720, 180};
+  return byDepth[std::min<size_t>(model.unboundedDepth, byDepth.size() - 1)];
+}
+
 int64_t extentOf(const Model &model, int number, Var loop) {
   const Statement &statement = model.statements[number];
   Range range = statement.ranges[statement.depthOf(loop)];
-  return range.isBounded() ? std::max<int64_t>(range.size(), 1) : assumedTrips;
+  return range.isBounded() ? std::max<int64_t>(range.size(), 1) : assumedTrips(model);
 }
 
 int64_t extentOf(const Model &model, const Axis &axis) {
@@ -20,7 +26,7 @@ int64_t extentOf(const Model &model, const Axis &axis) {
   for (const auto &[number, position] : axis)
     if (const Statement &statement = model.statements[number]; position.isAlong())
       all = all.hull(statement.ranges[statement.depthOf(position.form.terms.front().var)]);
-  return all.isBounded() ? std::max<int64_t>(all.size(), 1) : assumedTrips;
+  return all.isBounded() ? std::max<int64_t>(all.size(), 1) : assumedTrips(model);
 }
 
 bool isBounded(const Model &model, const Axis &axis) {

@@ -8,11 +8,10 @@
 
 namespace sluice {
 
-/// The trips that the cost model assumes for a loop whose bounds are known only at run time.
-constexpr int64_t assumedTrips = 720;
-/// The same for a loop inside a statement.
+/// The trips that the cost model assumes for a loop inside a statement.
 constexpr int64_t assumedInnerTrips = 8;
 
+/// Where the bounds are known only at run time, this is a guess at a large problem.
 int64_t extentOf(const Model &model, int statement, Var loop);
 int64_t extentOf(const Model &model, const Axis &axis);
 bool isBounded(const Model &model, const Axis &axis);

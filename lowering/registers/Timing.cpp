@@ -75,9 +75,24 @@ const PipeModel::Times &PipeModel::timesOf(NodeId id) const {
   return times[node.kind == Kind::Field ? node.operands.front() : id];
 }
 
+PipeModel::VectorType PipeModel::vectorTypeFor(const Node &node) const {
+  if (!usesPipe(node))
+    return vectorType;
+  // An access names its own width, and an op that widens or narrows runs at the smaller one.
+  if (node.isAccess())
+    return {node.length, vectorType.second};
+  int64_t bits = node.type.isInteger(1) ? INT64_MAX : laneBits(node.type);
+  if (node.operands.size() > 1 || node.type.isInteger(1))
+    for (NodeId operand : node.operands)
+      if (Type type = graph.nodes[operand].type; !type.isInteger(1))
+        bits = std::min(bits, laneBits(type));
+  return {node.length, bits};
+}
+
 int64_t PipeModel::issueTimeOf(const Node &node) const {
   // A vector access has no offset field, so its address takes an instruction.
-  int64_t time = issueTime + (node.isVector && node.isAccess());
+  int64_t time =
+      issueTime + (node.isVector && node.isAccess()) + (vectorTypeFor(node) != vectorType);
   for (NodeId operand : node.operands)
     if (!graph.nodes[operand].isVector)
       time = std::max(time, timesOf(operand).first);
@@ -141,15 +156,17 @@ void PipeModel::issue(NodeId id, bool needsCopy) {
     beats += reductionLatency + 2;
     instructions += 3;
   }
-  if (std::pair type(node.length, node.cost.widestBits);
-      node.kind == Kind::Compute && std::exchange(vectorType, type) != type)
-    ++instructions;
 
   int64_t end = start + beats;
   for (NodeId operand : node.operands)
     if (graph.nodes[operand].isVector)
       end = std::max(end, timesOf(operand).last + 1);
   issueTime = issueTimeOf(node) + instructions;
+  vectorType = vectorTypeFor(node);
+  // Element offsets become byte offsets first.
+  if (node.offsets != noNode)
+    pipeFree[0] =
+        std::max(pipeFree[0], start) + llvm::divideCeil(length * 32, target.vector.datapathBits);
   if (node.kind == Kind::Reduce)
     issueTime = end;
   pipeFree[node.isAccess()] = end;

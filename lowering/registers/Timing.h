@@ -35,6 +35,10 @@ private:
   struct Times {
     int64_t first = 0, last = 0; ///< When its first and last beats can be used.
   };
+  /// The length and the element width that `vsetvli` has set.
+  using VectorType = std::pair<NodeId, int64_t>;
+
+  VectorType vectorTypeFor(const Node &node) const;
   int64_t issueTimeOf(const Node &node) const;
   const Times &timesOf(NodeId id) const;
 
@@ -44,7 +48,7 @@ private:
   std::vector<Times> times;
   std::vector<int64_t> starts; ///< Of the vector instructions so far.
   int64_t issueTime = 0, pipeFree[2] = {0, 0}, lastResult = 0;
-  std::pair<NodeId, unsigned> vectorType = {noNode, 0};
+  VectorType vectorType = {noNode, 0};
 };
 
 } // namespace sluice

@@ -103,10 +103,26 @@ private:
     }
   }
 
-  bool continuesCarriedValue(NodeId id) const {
-    while (graph.nodes[id].cost.overwritesOperand)
-      id = graph.nodes[id].operands.back();
-    return graph.nodes[id].kind == Kind::Argument;
+  /// Where a factor dies too, LLVM would put the sum in the factor's register, and with several
+  /// accumulators it then has to move them back on every trip. Keeping the tail forbids that, at
+  /// the price of a `vsetvli` on each side.
+  bool mustKeepRegister(const Node &node) const {
+    auto dies = [&](NodeId id) {
+      return graph.nodes[id].isVector && uses[id] == 1 && graph.nodes[id].block == node.block;
+    };
+    if (!node.cost.overwritesOperand || !dies(node.operands.back()) ||
+        llvm::none_of(llvm::drop_end(node.operands), dies))
+      return false;
+    NodeId first = node.operands.back();
+    while (graph.nodes[first].cost.overwritesOperand)
+      first = graph.nodes[first].operands.back();
+    NodeId loop = graph.blocks[node.block].owner;
+    // A chain of one op is coalesced without help.
+    return loop != noNode && graph.nodes[loop].slots.size() > 1 &&
+           llvm::any_of(graph.nodes[loop].slots, [&](const Slot &slot) {
+             return slot.argument == first &&
+                    !llvm::is_contained(graph.nodes[slot.yields[0]].operands, first);
+           });
   }
 
   Value writeCompute(const Node &node, SmallVector<Value> operands) {
@@ -118,11 +134,9 @@ private:
           ->getResult(0);
     for (Value &operand : operands)
       operand = asLaneInput(operand);
-    // Keeping an accumulator's tail ties the result to its register, so a loop needs no moves.
-    NodeId keep = node.keep, addend = node.operands.back();
-    if (keep == noNode && node.cost.overwritesOperand && uses[addend] == 1 &&
-        graph.nodes[addend].block == node.block && continuesCarriedValue(addend))
-      keep = addend;
+    NodeId keep = node.keep == noNode && mustKeepRegister(node) ? node.operands.back() : node.keep;
+    for (NodeId operand : node.operands)
+      --uses[operand];
     return LanewiseOp::create(builder, at, typeOf(node), node.name->getIdentifier(), operands,
                               valueOf(node.length), valueOf(keep), settings);
   }
