@@ -121,8 +121,8 @@ LogicalResult checkArgument(Value argument) {
 }
 
 LogicalResult checkArraySize(Value value, int64_t dramBytes) {
-  auto type = dyn_cast<MemRefType>(value.getType());
-  if (!type)
+  auto type = dyn_cast<ShapedType>(value.getType());
+  if (!type || !type.hasRank() || !type.getElementType().isIntOrIndexOrFloat())
     return success();
   uint64_t bytes = storageBytes(type.getElementType());
   for (int64_t size : type.getShape())

@@ -10,8 +10,8 @@ namespace sluice {
 
 using namespace importing;
 
-static LogicalResult lowerToScalarLoops(func::FuncOp function) {
-  if (failed(inlineCalls(function)))
+static LogicalResult lowerToScalarLoops(func::FuncOp function, int64_t dramBytes) {
+  if (failed(inlineCalls(function)) || failed(checkArraySizes(function, dramBytes)))
     return failure();
   lowerToScf(function);
   if (failed(lowerTensorsAndLinalg(function)) || failed(lowerVectors(function)))
@@ -36,9 +36,10 @@ static LogicalResult exposeRoots(func::FuncOp function) {
 
 LogicalResult importProgram(ModuleOp module, const CompileOptions &options) {
   func::FuncOp function = findEntry(module, options.entry);
-  Ranges ranges(options.target.dram.bytes);
-  if (!function || failed(lowerToScalarLoops(function)) || failed(exposeRoots(function)) ||
-      failed(checkArraySizes(function, options.target.dram.bytes)))
+  int64_t dramBytes = options.target.dram.bytes;
+  Ranges ranges(dramBytes);
+  if (!function || failed(lowerToScalarLoops(function, dramBytes)) || failed(exposeRoots(function)) ||
+      failed(checkArraySizes(function, dramBytes)))
     return failure();
 
   raiseToAffine(function, ranges);

@@ -39,6 +39,30 @@ bool hasTensorOpsOf(StringRef dialect, Operation *root) {
   return root->walk(find).wasInterrupted();
 }
 
+/// Upstream's conversions assume plain tensors without checking.
+LogicalResult checkTensor(Value value) {
+  auto type = dyn_cast<TensorType>(value.getType());
+  if (!type)
+    return success();
+  auto refuse = [&] { return emitError(value.getLoc()) << type << " is not supported; "; };
+  if (!type.hasRank())
+    return refuse() << "give it a rank, as mlir-opt --tosa-infer-shapes does";
+  if (cast<RankedTensorType>(type).getEncoding())
+    return refuse() << "use a dense tensor, with no encoding";
+  if (!type.getElementType().isIntOrIndexOrFloat())
+    return refuse() << "use plain integers or floats as elements";
+  return success();
+}
+
+LogicalResult checkTensors(ModuleOp module) {
+  auto check = [](Block *block) -> WalkResult {
+    auto isPlain = [](Value value) { return succeeded(checkTensor(value)); };
+    return success(llvm::all_of(block->getArguments(), isPlain) &&
+                   llvm::all_of(*block, [&](Operation &op) { return llvm::all_of(op.getResults(), isPlain); }));
+  };
+  return failure(module->walk<WalkOrder::PreOrder>(check).wasInterrupted());
+}
+
 LogicalResult lowerTosa(ModuleOp module) {
   PassManager passes(module.getContext());
   passes.addPass(createTosaToSCFPass());
@@ -94,7 +118,7 @@ bool hasTensors(Operation *root) {
 LogicalResult lowerToLinalg(ModuleOp module) {
   for (StringRef dialect : {"affine", "arith", "linalg", "math", "tensor"})
     module.getContext()->getOrLoadDialect(dialect);
-  if (hasTensorOpsOf("tosa", module) && failed(lowerTosa(module)))
+  if (failed(checkTensors(module)) || (hasTensorOpsOf("tosa", module) && failed(lowerTosa(module))))
     return failure();
 
   IRRewriter rewriter(module.getContext());

@@ -15,7 +15,7 @@ import numpy as np
 HERE = Path(__file__).parent
 UNLIMITED = dict(rank=3, tags=64, alignment=1, max_row_bytes=2**31 - 1, max_count=2**31 - 1,
                  max_stride=2**31 - 1)
-ENGINES = [{}, dict(rank=1, max_row_bytes=16384), dict(rank=2, tags=4),
+ENGINES = [{}, dict(rank=1, max_row_bytes=16384), dict(rank=2, tags=2),
            dict(max_row_bytes=65535, max_count=65535, max_stride=32767), dict(rank=2, alignment=4)]
 TYPES = {"float": np.float32, "int32_t": np.int32, "int16_t": np.int16, "int8_t": np.int8}
 

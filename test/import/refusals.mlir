@@ -198,3 +198,27 @@ func.func @dram_to_dram(%a: memref<4xf32>, %b: memref<4xf32>, %n: index) {
   affine.dma_start %a[0], %b[0], %tag[0], %n : memref<4xf32>, memref<4xf32>, memref<1xi32, 2>
   return
 }
+
+// -----
+
+func.func @unranked_layer(%x: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-error @below {{give it a rank, as mlir-opt --tosa-infer-shapes does}}
+  %y = tosa.abs %x : (tensor<4xf32>) -> tensor<*xf32>
+  %z = tosa.abs %y : (tensor<*xf32>) -> tensor<4xf32>
+  return %z : tensor<4xf32>
+}
+
+// -----
+
+// expected-error @below {{use plain integers or floats as elements}}
+func.func @quantised_type(%x: tensor<4x!quant.uniform<i8:f32, 0.5>>) { return }
+
+// -----
+
+func.func @huge_constant() -> f32 {
+  %c0 = arith.constant 0 : index
+  // expected-error @below {{does not fit in the 268435456 bytes of DRAM}}
+  %table = arith.constant sparse<[[1]], [2.0]> : tensor<100000000000xf32>
+  %x = tensor.extract %table[%c0] : tensor<100000000000xf32>
+  return %x : f32
+}
