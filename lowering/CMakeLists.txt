@@ -16,6 +16,7 @@ add_subdirectory(overlap)
 add_subdirectory(vectorize)
 add_subdirectory(allocate)
 add_subdirectory(verify)
+add_subdirectory(copypass)
 add_subdirectory(emit)
 add_subdirectory(narrow)
 

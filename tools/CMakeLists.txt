@@ -1,5 +1,5 @@
 add_executable(sluice-opt sluice-opt.cpp)
-target_link_libraries(sluice-opt PRIVATE SluicePipeline)
+target_link_libraries(sluice-opt PRIVATE SluicePipeline SluiceCopyPass)
 
 find_package(CLI11 REQUIRED)
 add_executable(sluice CommandLine.cpp Report.cpp sluice.cpp)

@@ -1,6 +1,7 @@
 // mlir-opt with the sluice dialect and one pass for each stage.
 #include "dialects/Dialect.h"
 #include "lowering/Pipeline.h"
+#include "lowering/copypass/CopyPass.h"
 #include "tools/FloatModes.h"
 
 #include "mlir/InitAllDialects.h"
@@ -31,6 +32,7 @@ int main(int argc, char **argv) {
   mlir::registerAllPasses();
   for (const Stage &stage : stages())
     mlir::registerPass([&stage] { return createStagePass(stage, optionsFromFlags); });
+  mlir::registerPass([] { return createCopyPass(optionsFromFlags); });
 
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);

@@ -38,8 +38,8 @@ LogicalResult importProgram(ModuleOp module, const CompileOptions &options) {
   func::FuncOp function = findEntry(module, options.entry);
   int64_t dramBytes = options.target.dram.bytes;
   Ranges ranges(dramBytes);
-  if (!function || failed(lowerToScalarLoops(function, dramBytes)) || failed(exposeRoots(function)) ||
-      failed(checkArraySizes(function, dramBytes)))
+  if (!function || failed(lowerToScalarLoops(function, dramBytes)) ||
+      failed(exposeRoots(function)) || failed(checkArraySizes(function, dramBytes)))
     return failure();
 
   raiseToAffine(function, ranges);

@@ -58,7 +58,9 @@ LogicalResult checkTensors(ModuleOp module) {
   auto check = [](Block *block) -> WalkResult {
     auto isPlain = [](Value value) { return succeeded(checkTensor(value)); };
     return success(llvm::all_of(block->getArguments(), isPlain) &&
-                   llvm::all_of(*block, [&](Operation &op) { return llvm::all_of(op.getResults(), isPlain); }));
+                   llvm::all_of(*block, [&](Operation &op) {
+                     return llvm::all_of(op.getResults(), isPlain);
+                   }));
   };
   return failure(module->walk<WalkOrder::PreOrder>(check).wasInterrupted());
 }
