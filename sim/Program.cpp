@@ -2,6 +2,7 @@
 
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -20,6 +21,9 @@ Error Program::refuse(const Twine &cause) const {
 }
 
 Expected<Program> Program::fromFile(StringRef path) {
+  // Reading a device such as /dev/zero would never end.
+  if (sys::fs::get_file_type(path) == sys::fs::file_type::character_file)
+    return createStringError(path + ": error: not an ELF file");
   auto buffer = MemoryBuffer::getFile(path);
   if (!buffer)
     return createStringError(path + ": error: cannot read it: " + buffer.getError().message());

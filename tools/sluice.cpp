@@ -98,6 +98,11 @@ private:
     job.run.timeout = line.timeout.value_or(job.run.timeout);
     job.run.misalign = line.misalign;
     job.run.progress = [this](uint64_t count) { progress.show(count); };
+    std::vector<std::string> inputs = line.arguments;
+    inputs.insert(inputs.end(), {line.input, line.program, line.target, line.rtlFileList});
+    for (const std::string &output : {line.trace, line.wave})
+      if (any_of(inputs, [&](auto &input) { return sys::fs::equivalent(output, input); }))
+        return misuse("the output '" + output + "' would replace an input");
     if (!line.wave.empty() && !usesRtl)
       return misuse("--wave needs the RTL; leave out --sim iss");
     if (!line.rtlFileList.empty() && !usesRtl)

@@ -147,7 +147,8 @@ constexpr int64_t wide(U a) { return S(a); }
 
 // clang-format off
 constexpr ScalarDefinition definitions[] = {
-    {"lui",    byOpcode(opcode::lui),     [](Hart &h, Decoded &d) { h.setX(d.rd(), d.immediateU()); }},
+    {"lui",    byOpcode(opcode::lui),
+     [](Hart &h, Decoded &d) { h.setX(d.rd(), d.immediateU()); }},
     {"auipc",  byOpcode(opcode::auipc),
      [](Hart &h, Decoded &d) { h.setX(d.rd(), h.pc + d.immediateU()); }},
     {"jal",    byOpcode(opcode::jal),
@@ -203,7 +204,8 @@ constexpr ScalarDefinition definitions[] = {
 
     {"fence",   byFunct3(opcode::fence, 0), fence},
     {"fence.i", byFunct3(opcode::fence, 1), nothing},
-    {"ecall",   exactly(0x0000'0073), [](Hart &h, Decoded &) { h.raise(Cause::EnvironmentCall, 0); }},
+    {"ecall",   exactly(0x0000'0073),
+     [](Hart &h, Decoded &) { h.raise(Cause::EnvironmentCall, 0); }},
     {"ebreak",  exactly(0x0010'0073), [](Hart &h, Decoded &) { h.raise(Cause::Breakpoint, h.pc); }},
     {"mret",    exactly(0x3020'0073), returnFromTrap},
     {"wfi",     exactly(0x1050'0073), nothing},
@@ -238,10 +240,12 @@ constexpr ScalarDefinition definitions[] = {
     {"feq.s",    unrounded(2, 0x50), toX<[](F o) { return o.fp.equal(o.a, o.b); }>},
     {"fcvt.w.s",  withRs2(rounded(0x60), 0),      toX<[](F o) { return o.fp.toInteger<S>(o.a); }>},
     {"fcvt.wu.s", withRs2(rounded(0x60), 1),      toX<[](F o) { return o.fp.toInteger<U>(o.a); }>},
-    {"fcvt.s.w",  withRs2(rounded(0x68), 0),      toF<[](F o) { return o.fp.fromInteger(S(o.x)); }>},
+    {"fcvt.s.w",  withRs2(rounded(0x68), 0),
+     toF<[](F o) { return o.fp.fromInteger(S(o.x)); }>},
     {"fcvt.s.wu", withRs2(rounded(0x68), 1),      toF<[](F o) { return o.fp.fromInteger(o.x); }>},
     {"fmv.x.w",   withRs2(unrounded(0, 0x70), 0), toX<[](F o) { return o.a; }>},
-    {"fclass.s",  withRs2(unrounded(1, 0x70), 0), toX<[](F o) { return FloatUnit::classify(o.a); }>},
+    {"fclass.s",  withRs2(unrounded(1, 0x70), 0),
+     toX<[](F o) { return FloatUnit::classify(o.a); }>},
     {"fmv.w.x",   withRs2(unrounded(0, 0x78), 0), toF<[](F o) { return o.x; }>},
 
     {"vsetvli",  {0x0000'7057, 0x8000'707f},

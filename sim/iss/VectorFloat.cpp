@@ -113,8 +113,10 @@ llvm::ArrayRef<VectorOperation> floatOperations() {
     {"vfncvt.rtz.x.f.w",  0x12, FVV, toShort(truncate<int16_t>), 0x17},
 
     {"vfsqrt",   0x13, FVV, floats<unary>([](auto e) { return e.fp.squareRoot(e.a()); }), 0},
-    {"vfrsqrt7", 0x13, FVV, floats<unary>([](auto e) { return e.fp.reciprocalRootEstimate(e.a()); }), 4},
-    {"vfrec7",   0x13, FVV, floats<unary>([](auto e) { return e.fp.reciprocalEstimate(e.a()); }), 5},
+    {"vfrsqrt7", 0x13, FVV,
+     floats<unary>([](auto e) { return e.fp.reciprocalRootEstimate(e.a()); }), 4},
+    {"vfrec7",   0x13, FVV,
+     floats<unary>([](auto e) { return e.fp.reciprocalEstimate(e.a()); }), 5},
     {"vfclass",  0x13, FVV, floats<unary>([](auto e) { return FloatUnit::classify(e.a()); }), 16},
 
     {"vfredusum", 0x01, FVV, {reducing, sumByLanes, {}, E32}},

@@ -64,7 +64,8 @@ llvm::ArrayRef<VectorOperation> integerOperations() {
     {"vsbc",   0x12, VX,  each<carrying>([](auto e) { return e.a() - e.b() - e.carry(); })},
     {"vmadc",  0x11, VXI, each<carryOut>([](auto e) {
        return (e.unsignedA() + e.b() + e.carry()) >> e.bitsOf(Single); })},
-    {"vmsbc",  0x13, VX,  each<carryOut>([](auto e) { return e.a() < int64_t{e.b()} + e.carry(); })},
+    {"vmsbc",  0x13, VX,
+     each<carryOut>([](auto e) { return e.a() < int64_t{e.b()} + e.carry(); })},
 
     {"vmseq",  0x18, VXI, each<comparing>([](auto e) { return e.a() == e.b(); })},
     {"vmsne",  0x19, VXI, each<comparing>([](auto e) { return e.a() != e.b(); })},
@@ -87,7 +88,8 @@ llvm::ArrayRef<VectorOperation> integerOperations() {
        return e.saturate(e.roundOff(e.wideA() * e.sb(), e.bits - 1)); })},
     {"vssrl",  0x2a, VXI, each<shifting>(scaleUnsigned)},
     {"vssra",  0x2b, VXI, each<shifting>(scale)},
-    {"vnclipu", 0x2e, VXI, each<narrowing>([](auto e) { return e.saturateUnsigned(scaleUnsigned(e)); })},
+    {"vnclipu", 0x2e, VXI,
+     each<narrowing>([](auto e) { return e.saturateUnsigned(scaleUnsigned(e)); })},
     {"vnclip",  0x2f, VXI, each<narrowing>([](auto e) { return e.saturate(scale(e)); })},
 
     {"vdivu",   0x20, M, each([](auto e) { return e.b() ? e.a() / e.b() : ~0U; })},

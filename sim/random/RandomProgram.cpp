@@ -282,6 +282,15 @@ RandomProgram Generator::run() {
   return std::move(program);
 }
 
+llvm::Error checkRoom(const Target &target) {
+  uint32_t least = std::max(32U << 10, 64 * target.vector.registerBits);
+  if (target.scratchpad.bytes >= least && target.code.bytes >= least &&
+      target.dram.bytes >= 8 << 20)
+    return llvm::Error::success();
+  return llvm::createStringError("error: random programs need " + llvm::Twine(least) +
+                                 " bytes each of scratchpad and code memory, and 8 MiB of DRAM");
+}
+
 RandomProgram generate(const Target &target, const RandomOptions &options) {
   return Generator(target, options).run();
 }

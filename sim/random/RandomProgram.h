@@ -32,6 +32,9 @@ struct RandomProgram {
   std::vector<uint32_t> drawn;
 };
 
+/// Refuses a target whose memories are too small for `generate`.
+llvm::Error checkRoom(const Target &target);
+
 /// The program passes on a right device: only a comparison with another model finds a fault.
 RandomProgram generate(const Target &target, const RandomOptions &options);
 

@@ -66,8 +66,10 @@ int main(int argc, char **argv) try {
   app.add_option("--judge", campaign.judge, "rtl in lockstep, qemu, or both on the same programs")
       ->check(CLI::IsMember({"rtl", "qemu", "both"}));
   app.add_option("--seed", campaign.seed, "The first program's seed; the next has the next");
-  app.add_option("--instructions", campaign.instructions, "How many to draw in all");
-  app.add_option("--length", campaign.length, "At most so many in one program");
+  app.add_option("--instructions", campaign.instructions, "How many to draw in all")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--length", campaign.length, "At most so many in one program")
+      ->check(CLI::PositiveNumber);
   app.add_option("--differences", campaign.differences, "Stop after so many programs differ")
       ->check(CLI::PositiveNumber);
   app.add_option("--keep", campaign.keep, "Write the last program to this ELF file");
@@ -78,11 +80,10 @@ int main(int argc, char **argv) try {
   } catch (const CLI::ParseError &error) {
     return app.exit(error) ? 1 : 0;
   }
-  auto target = loadTarget(campaign.target);
-  if (target)
-    return run(campaign, *target);
-  errs() << toString(target.takeError()) << "\n";
-  return 1;
+  ExitOnError orExit;
+  Target target = orExit(loadTarget(campaign.target));
+  orExit(random::checkRoom(target));
+  return run(campaign, target);
 } catch (const std::exception &error) {
   errs() << "error: " << error.what() << "\n";
   return 1;

@@ -18,6 +18,17 @@ TEST_P(RandomLockstep, TheRtlAgreesWithTheSimulator) {
   }
 }
 
+TEST(OneDevice, StaysInLockstepFromRunToRun) {
+  Target target = llvm::cantFail(loadTarget("base"));
+  auto device = cantFail(sim::createDevice(target, {.cosim = true}));
+  for (uint64_t seed = 1; seed <= 12; ++seed) {
+    auto program = cantFail(sim::Program::fromBytes(generate(target, {seed, 2000}).elf, "random"));
+    cantFail(program.loadInto(*device, target));
+    sim::RunResult result = device->run(program.request(1'000'000));
+    ASSERT_EQ(result.status, sim::RunResult::Status::Passed) << seed << ": " << result.fault;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Profiles, RandomLockstep, testing::Values("base", "tiny", "wide"));
 
 } // namespace

@@ -40,6 +40,11 @@ TEST_F(Loader, NamesTheCause) {
   EXPECT_TRUE(with(name, 'x').starts_with("p.elf: error: it has no symbol `tohost`"));
 }
 
+TEST_F(Loader, RefusesAnEndlessFile) {
+  EXPECT_EQ(toString(sim::Program::fromFile("/dev/zero").takeError()),
+            "/dev/zero: error: not an ELF file");
+}
+
 TEST_F(Loader, ASegmentMustFitOneMemory) {
   EXPECT_EQ(refusal(elf({{tohost, target.scratchpad.bytes, {}}})), "");
   EXPECT_TRUE(refusal(elf({{tohost, target.scratchpad.bytes + 1, {}}}))

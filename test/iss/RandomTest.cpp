@@ -48,6 +48,17 @@ TEST(Random, TheComparisonNamesAPlantedDifference) {
   EXPECT_NE(message.find("`vminu."), std::string::npos) << message;
 }
 
+TEST(Random, TheSmallestTargetThatIsTakenWorks) {
+  Target target = llvm::cantFail(loadTarget("wide"));
+  target.scratchpad.bytes = target.code.bytes = 64 << 10;
+  ASSERT_EQ(toString(checkRoom(target)), "");
+  RandomProgram program = generate(target, {.portable = true});
+  EXPECT_FALSE(program.drawn.empty());
+  EXPECT_EQ(toString(compareWithQemu(target, program).takeError()), "");
+  target.scratchpad.bytes /= 2;
+  EXPECT_NE(toString(checkRoom(target)), "");
+}
+
 TEST(Random, DrawsEveryInstruction) {
   Target target = llvm::cantFail(loadTarget("base"));
   std::set<std::pair<const VectorOperation *, uint32_t>> forms;

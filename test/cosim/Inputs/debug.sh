@@ -8,7 +8,7 @@ for command in "$@"; do
   commands+=(-ex "$command")
 done
 
-exec 3< <(timeout 120 sluice sim "$elf" --sim iss --gdb 0 2>&1; echo "status $?")
+exec 3< <(timeout 120 sluice sim "$elf" --sim iss --timeout 0 --gdb 0 2>&1; echo "status $?")
 read -r -u 3 note
 timeout 120 gdb-multiarch -nx -batch "$elf" -ex "${note#*GDB: }" "${commands[@]}" 2>&1
 cat <&3

@@ -1,4 +1,4 @@
-/* Code in code memory and data in the scratchpad. Nothing loads the stack, so it starts unwritten. */
+/* Code in code memory, data in the scratchpad. Nothing loads the stack, so it starts unwritten. */
 ENTRY(_start)
 PHDRS { code PT_LOAD; data PT_LOAD; }
 SECTIONS {
