@@ -1,3 +1,4 @@
+add_subdirectory(model)
 add_subdirectory(emit)
 add_subdirectory(narrow)
 add_subdirectory(iss)

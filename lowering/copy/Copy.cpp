@@ -205,10 +205,12 @@ private:
 
   void openBuffer(const Buffer &buffer, Operation *start, Scope &scope,
                   std::vector<Transfer> &inbound, std::vector<Transfer> &outbound) {
-    OpBuilder before(start);
+    std::optional<Storage> outer = storageAround(buffer, scope);
+    // Only transfers reach from one tile to the next; other storage is free again after its tile.
+    OpBuilder before = outer ? OpBuilder(start) : builder;
     Box box = footprint(model, buffer.accesses, scope.levels);
     Storage inner = allocate(before, buffer, box);
-    if (std::optional<Storage> outer = storageAround(buffer, scope)) {
+    if (outer) {
       Location at = model.accesses[buffer.accesses.front()].op->getLoc();
       auto type = MemRefType::get({1}, before.getI32Type(), MemRefLayoutAttrInterface(),
                                   memorySpaceAttr(before.getContext(), MemorySpace::Tags));

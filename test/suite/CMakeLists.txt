@@ -24,3 +24,15 @@ foreach(source ${hazards} ${kernels})
     check_kernel(${source} rtl-${kib}k ${label} --scratchpad ${kib}KiB)
   endforeach()
 endforeach()
+
+# Kernels in other layouts and sizes reach parts of the planner that the suite does not.
+file(GLOB others CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/relatives/*.mlir
+     ${PROJECT_SOURCE_DIR}/bench/further/*.mlir ${PROJECT_SOURCE_DIR}/bench/small/*.mlir)
+foreach(source ${others})
+  check_kernel(${source} iss-128k quick --sim iss --reorder 1)
+endforeach()
+
+foreach(sizes "0x5;5x3;0x3" "3x0;0x4;3x4" "1x1;1x1;1x1" "67x301;301x45;67x45")
+  list(JOIN sizes _ variant)
+  check_kernel(${PROJECT_SOURCE_DIR}/bench/dynamic/matmul.mlir ${variant} quick ${sizes} --sim iss)
+endforeach()

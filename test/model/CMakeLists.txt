@@ -1,0 +1,1 @@
+sluice_unit_test(PolyhedraTest SOURCES PolyhedraTest.cpp LINK SluiceModel)
