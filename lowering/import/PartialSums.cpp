@@ -18,14 +18,19 @@ Value byteUnder(Value wide) {
   return extension && extension.getIn().getType().isInteger(8) ? extension.getIn() : Value();
 }
 
-/// Whether any bytes, times each run of `length` weights along `dim`, sum to a 16-bit number.
-bool runsFit(DenseElementsAttr weights, unsigned dim, int64_t length) {
-  int64_t stride = computeStrides(weights.getType().getShape())[dim];
+/// The terms that are summed in 16 bits: so many, so far apart.
+struct Run {
+  int64_t length = 1, spacing = 1;
+};
+
+/// Whether any bytes, times each run of weights along `dim`, sum to a 16-bit number.
+bool runsFit(DenseElementsAttr weights, unsigned dim, Run run) {
+  int64_t stride = computeStrides(weights.getType().getShape())[dim] * run.spacing;
   auto values = weights.getValues<int8_t>();
-  for (int64_t block = 0; block < weights.size(); block += stride * length)
+  for (int64_t block = 0; block < weights.size(); block += stride * run.length)
     for (int64_t first = block; first < block + stride; ++first) {
       int64_t magnitude = 0;
-      for (int64_t term = 0; term < length; ++term)
+      for (int64_t term = 0; term < run.length; ++term)
         magnitude += std::abs(values[first + term * stride]);
       if (magnitude * -INT8_MIN > INT16_MAX)
         return false;
@@ -33,19 +38,18 @@ bool runsFit(DenseElementsAttr weights, unsigned dim, int64_t length) {
   return true;
 }
 
-/// How many of the loop's terms to sum in 16 bits, or 1.
-int64_t runLength(scf::ForOp loop, Value weight) {
+Run longestRun(scf::ForOp loop, Value weight) {
   auto read = weight.getDefiningOp<tensor::ExtractOp>();
   DenseElementsAttr weights;
   if (!read || !matchPattern(read.getTensor(), m_Constant(&weights)))
-    return 1;
+    return {};
   unsigned dim = llvm::find(read.getIndices(), loop.getInductionVar()) - read.getIndices().begin();
   ArrayRef<int64_t> shape = weights.getType().getShape();
   auto isFixed = [&](Value index) { return loop.isDefinedOutsideOfLoop(index); };
   if (dim == shape.size() || llvm::count_if(read.getIndices(), isFixed) + 1 != std::ssize(shape) ||
       !isZeroInteger(loop.getLowerBound()) || !isOneInteger(loop.getStep()) ||
       getConstantIntValue(loop.getUpperBound()) != shape[dim])
-    return 1;
+    return {};
 
   // Pairs save nothing where a weight, once widened, serves many results.
   Operation *layer = loop;
@@ -55,9 +59,11 @@ int64_t runLength(scf::ForOp loop, Value weight) {
       layer->getNumResults() ? dyn_cast<ShapedType>(layer->getResultTypes()[0]) : nullptr;
   bool isUsedOnce = results && results.hasStaticShape() && results.getNumElements() == shape.back();
   for (int64_t length = 8; length >= (isUsedOnce ? 2 : 4); length /= 2)
-    if (shape[dim] % length == 0 && runsFit(weights, dim, length))
-      return length;
-  return 1;
+    // Large weights tend to be neighbours, so runs that skip some terms fit more often.
+    for (int64_t spacing : {1, 2, 4})
+      if (shape[dim] % (length * spacing) == 0 && runsFit(weights, dim, {length, spacing}))
+        return {length, spacing};
+  return {};
 }
 
 void shortenSum(scf::ForOp loop) {
@@ -71,19 +77,19 @@ void shortenSum(scf::ForOp loop) {
   auto product = sum.getOperand(sum.getLhs() == total).getDefiningOp<arith::MulIOp>();
   Value input = product ? byteUnder(product.getLhs()) : Value();
   Value weight = product ? byteUnder(product.getRhs()) : Value();
-  int64_t length = input && weight ? runLength(loop, weight) : 1;
-  if (length == 1)
+  Run run = input && weight ? longestRun(loop, weight) : Run();
+  if (run.length == 1)
     return;
 
   Build build(loop);
-  Value runs = build.index(*getConstantIntValue(loop.getUpperBound()) / length);
-  auto sumOfRun = [&](ValueRange run, ValueRange carried) -> Values {
+  int64_t blocks = *getConstantIntValue(loop.getUpperBound()) / (run.length * run.spacing);
+  Values sizes = build.indices({blocks, run.length, run.spacing});
+  auto sumOfRun = [&](ValueRange at, ValueRange carried) -> Values {
     Value partial;
-    for (int64_t term = 0; term < length; ++term) {
+    for (int64_t term = 0; term < run.length; ++term) {
       IRMapping copy;
       copy.map(total, carried.front());
-      copy.map(loop.getInductionVar(),
-               build.add(build.multiply(run.front(), build.index(length)), build.index(term)));
+      copy.map(loop.getInductionVar(), build.linearize({at[0], build.index(term), at[1]}, sizes));
       for (Operation &op : loop.getBody()->without_terminator())
         build.clone(op, copy);
       Value x = build.convert(copy.lookupOrDefault(input), build.getI16Type());
@@ -92,7 +98,7 @@ void shortenSum(scf::ForOp loop) {
     }
     return {build.add(carried.front(), build.convert(partial, total.getType()))};
   };
-  replaceOp(loop, build.nest(runs, loop.getInitArgs(), sumOfRun));
+  replaceOp(loop, build.nest(ValueRange{sizes[0], sizes[2]}, loop.getInitArgs(), sumOfRun));
 }
 
 } // namespace

@@ -111,10 +111,21 @@ func.func @partial_sums(%x: tensor<1x1x1x4xi8>) -> (tensor<1x1x1x2xi32>, tensor<
   %zero = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
   %bias = "tosa.const"() <{values = dense<[5, -5]> : tensor<2xi32>}> : () -> tensor<2xi32>
   %fits = "tosa.const"() <{values = dense<[[[[-128, -127, 3, 4]]], [[[1, 2, 127, 127]]]]> : tensor<2x1x1x4xi8>}> : () -> tensor<2x1x1x4xi8>
-  %misses = "tosa.const"() <{values = dense<[[[[1, 2, 3, 4]]], [[[1, 2, -128, -128]]]]> : tensor<2x1x1x4xi8>}> : () -> tensor<2x1x1x4xi8>
+  %misses = "tosa.const"() <{values = dense<[[[[-128, 2, -128, 4]]], [[[1, 2, -128, -128]]]]> : tensor<2x1x1x4xi8>}> : () -> tensor<2x1x1x4xi8>
   %0 = tosa.conv2d %x, %fits, %bias, %zp, %zero {acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>}
       : (tensor<1x1x1x4xi8>, tensor<2x1x1x4xi8>, tensor<2xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x1x2xi32>
   %1 = tosa.conv2d %x, %misses, %bias, %zp, %zero {acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>}
       : (tensor<1x1x1x4xi8>, tensor<2x1x1x4xi8>, tensor<2xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x1x2xi32>
   return %0, %1 : tensor<1x1x1x2xi32>, tensor<1x1x1x2xi32>
+}
+
+// RUN: %{import} spaced_sums | FileCheck %s --check-prefix=SPACED
+// RUN: %{check} spaced_sums
+// SPACED: affine.load %arg0[0, %[[K:.*]]] :
+// SPACED: affine.load %arg0[0, %[[K]] + 2]
+// SPACED: arith.addi {{.*}} : i16
+func.func @spaced_sums(%x: tensor<1x4xi8>, %start: tensor<1x2xi32>) -> tensor<1x2xi32> {
+  %w = arith.constant dense<[[-128, 1], [-128, 2], [3, 127], [4, 127]]> : tensor<4x2xi8>
+  %y = linalg.matmul ins(%x, %w : tensor<1x4xi8>, tensor<4x2xi8>) outs(%start : tensor<1x2xi32>) -> tensor<1x2xi32>
+  return %y : tensor<1x2xi32>
 }
