@@ -2,6 +2,8 @@
 #include "lowering/narrow/Build.h"
 #include "lowering/narrow/Steps.h"
 
+#include "mlir/Dialect/Math/IR/Math.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -24,6 +26,14 @@ bool isHalf(Value term, Value amount) {
       power && constantOf(power.getLhs()) == 1 ? power.getRhs().getDefiningOp() : nullptr;
   return isa_and_present<SubIOp, AddIOp>(less) && less->getOperand(0) == amount &&
          constantOf(less->getOperand(1)) == (isa<SubIOp>(less) ? 1 : -1);
+}
+
+/// How many low bits of `value` its users take.
+unsigned bitsTaken(Value value) {
+  unsigned bits = 0;
+  for (Operation *user : value.getUsers())
+    bits = std::max(bits, widthOf(isa<TruncIOp>(user) ? user->getResult(0) : value));
+  return bits;
 }
 
 /// The terms of a sum, up to a few.
@@ -70,6 +80,7 @@ public:
           return Value();
         })
         .Case([&](ShRUIOp shift) { return unsignedHighHalf(shift.getLhs(), shift.getRhs()); })
+        .Case([&](math::AbsIOp absolute) { return distance(absolute.getOperand()); })
         .Case([&](DivSIOp divide) { return quotient(divide.getLhs(), divide.getRhs()); })
         .Case([&](RemSIOp remainder) -> Value {
           Value whole = quotient(remainder.getLhs(), remainder.getRhs());
@@ -108,6 +119,9 @@ private:
     unsigned bits = ranges.laneFor(shift.value, isSigned);
     if (!shift.round || !llvm::is_contained(laneWidths, bits) || ranges.most(shift.amount) >= bits)
       return nullptr;
+    // The plain sum and shift may run in narrower lanes, where they wrap unseen.
+    if (bitsTaken(op) + ranges.most(shift.amount) <= bits / 2)
+      return nullptr;
     if (bits > 8 && ranges.fits(op, bits / 2, isSigned))
       return widen(clip(shift, bits, isSigned), isSigned);
     Value value = build.resize(shift.value, bits);
@@ -128,6 +142,22 @@ private:
     Value lhs = build.resize(terms[0], bits);
     return widen(build.make<AverageOp>(lhs, build.resize(terms[1], bits), !isSigned, count == 3),
                  isSigned);
+  }
+
+  /// The larger less the smaller needs no bit for a sign.
+  Value distance(Value difference) {
+    auto subtract = difference.getDefiningOp<SubIOp>();
+    if (!subtract)
+      return nullptr;
+    ValueRange ends = subtract.getOperands();
+    bool isSigned = ranges.laneFor(ends, true) < ranges.laneFor(ends, false);
+    unsigned bits = ranges.laneFor(ends, isSigned);
+    if (bits == width || ranges.fits(difference, bits, true))
+      return nullptr;
+    Value lhs = build.resize(ends[0], bits), rhs = build.resize(ends[1], bits);
+    Value larger = isSigned ? build.make<MaxSIOp>(lhs, rhs) : build.make<MaxUIOp>(lhs, rhs);
+    Value smaller = isSigned ? build.make<MinSIOp>(lhs, rhs) : build.make<MinUIOp>(lhs, rhs);
+    return widen(build.make<SubIOp>(larger, smaller), false);
   }
 
   std::optional<ScaledProduct> parseProduct(ShRSIOp shift) {
@@ -298,9 +328,7 @@ private:
         if (bits >= width || lowest < floor || highest > ceiling)
           continue;
         bool raises = least > floor, lowers = most < ceiling;
-        bool staysNarrow = llvm::all_of(result.getUsers(), [&](Operation *user) {
-          return isa<TruncIOp>(user) && widthOf(user->getResult(0)) <= bits;
-        });
+        bool staysNarrow = bitsTaken(result) <= bits;
         Value narrow =
             (raises || lowers) && !staysNarrow ? nullptr : saturate(value, bits, isSigned);
         if (!narrow)

@@ -108,15 +108,16 @@ void Ranges::inferLoop(Operation *op) {
                    loop.getConstantUpperBound() - 1));
   for (auto [initial, carried, result] :
        llvm::zip(loop.getInits(), loop.getRegionIterArgs(), loop.getResults())) {
-    auto growth = growths.find(result);
-    if (growth == growths.end())
-      continue;
-    std::optional<int64_t> lowest = llvm::checkedAdd(least(initial), growth->second.least);
-    std::optional<int64_t> highest = llvm::checkedAdd(most(initial), growth->second.most);
-    unsigned bits = widthOf(result);
-    if (lowest && highest && llvm::isIntN(bits, *lowest) && llvm::isIntN(bits, *highest))
-      for (Value value : {Value(carried), Value(result)})
+    for (Value value : {Value(carried), Value(result)}) {
+      auto growth = growths.find(value);
+      if (growth == growths.end())
+        continue;
+      std::optional<int64_t> lowest = llvm::checkedAdd(least(initial), growth->second.least);
+      std::optional<int64_t> highest = llvm::checkedAdd(most(initial), growth->second.most);
+      unsigned bits = widthOf(value);
+      if (lowest && highest && llvm::isIntN(bits, *lowest) && llvm::isIntN(bits, *highest))
         assume(value, between(bits, *lowest, *highest));
+    }
   }
 }
 
@@ -131,10 +132,13 @@ void Ranges::measureGrowth(Operation *op) {
     std::optional<Growth> step = isNumber(result) ? growthFrom(carried, next) : std::nullopt;
     if (!step)
       continue;
-    std::optional<int64_t> fall = llvm::checkedMul(std::min<int64_t>(step->least, 0), trips);
-    std::optional<int64_t> rise = llvm::checkedMul(std::max<int64_t>(step->most, 0), trips);
-    if (fall && rise)
-      growths[result] = {*fall, *rise};
+    // Inside the body the last trip is still to come.
+    for (auto [value, done] : {std::pair<Value, int64_t>(carried, trips - 1), {result, trips}}) {
+      std::optional<int64_t> fall = llvm::checkedMul(std::min<int64_t>(step->least, 0), done);
+      std::optional<int64_t> rise = llvm::checkedMul(std::max<int64_t>(step->most, 0), done);
+      if (fall && rise)
+        growths[value] = {*fall, *rise};
+    }
   }
 }
 
@@ -144,7 +148,7 @@ std::optional<Ranges::Growth> Ranges::growthFrom(Value start, Value value) {
   while (value != start) {
     Growth link;
     Operation *op = value.getDefiningOp();
-    if (auto inner = growths.find(value); inner != growths.end()) {
+    if (auto inner = growths.find(value); op && inner != growths.end()) {
       link = inner->second;
       value = cast<affine::AffineForOp>(op).getInits()[cast<OpResult>(value).getResultNumber()];
     } else if (isa_and_present<arith::AddIOp, arith::SubIOp>(op)) {

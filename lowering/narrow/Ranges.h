@@ -45,8 +45,7 @@ private:
   std::optional<Growth> growthFrom(mlir::Value start, mlir::Value value);
 
   llvm::DenseMap<mlir::Value, mlir::ConstantIntRanges> known;
-  llvm::DenseMap<mlir::Value, Growth>
-      growths; ///< Of a loop's result, over any number of its trips.
+  llvm::DenseMap<mlir::Value, Growth> growths; ///< Of carried values, from where they started.
   llvm::DenseMap<mlir::Operation *, mlir::ConstantIntRanges> constantArrays;
 };
 

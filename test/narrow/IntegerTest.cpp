@@ -149,7 +149,8 @@ private:
     }
     case 4:
       value = random() % 2
-                  ? emit(formatv("math.absi {0} : {1}", lhs, type))
+                  ? emit(formatv("math.absi {0} : {1}",
+                                 random() % 2 ? lhs : binary("subi", lhs, rhs), type))
                   : emit(formatv("arith.{0} {1} : i8 to {2}", any({"extsi", "extui"}),
                                  emit(formatv("arith.trunci {0} : {1} to i8", lhs, type)), type));
       break;

@@ -2,6 +2,7 @@
 // RUN: sluice-opt --narrow %s | FileCheck %s
 // RUN: sluice check %s --entry fits --sim iss
 // RUN: sluice check %s --entry overflows --sim iss
+// RUN: sluice check %s --entry nested --sim iss
 
 // CHECK-LABEL: @fits
 // CHECK: iter_args({{.*}}) -> (i16)
@@ -38,6 +39,25 @@ func.func @overflows(%x: memref<2x129xi8>) -> i32 {
       %large = arith.ori %byte, %high : i8
       %wide = arith.extui %large : i8 to i32
       %next = arith.addi %wide, %partial : i32
+      affine.yield %next : i32
+    }
+    affine.yield %row : i32
+  }
+  return %sum : i32
+}
+
+// CHECK-LABEL: @nested
+// CHECK: iter_args({{.*}}) -> (i16)
+// CHECK: iter_args({{.*}}) -> (i16)
+func.func @nested(%x: memref<16x16xi8>) -> i32 {
+  %zero = arith.constant 0 : i32
+  %high = arith.constant 254 : i8
+  %sum = affine.for %i = 0 to 16 iter_args(%rows = %zero) -> i32 {
+    %row = affine.for %j = 0 to 16 iter_args(%partial = %rows) -> i32 {
+      %byte = affine.load %x[%i, %j] : memref<16x16xi8>
+      %large = arith.ori %byte, %high : i8
+      %wide = arith.extui %large : i8 to i32
+      %next = arith.addi %partial, %wide : i32
       affine.yield %next : i32
     }
     affine.yield %row : i32

@@ -66,3 +66,34 @@ func.func @saturated_difference_and_mean(%a: i8, %b: i8) -> (i8, i8) {
   %6 = arith.trunci %5 : i32 to i8
   return %2, %6 : i8, i8
 }
+
+// CHECK-LABEL: @distance
+// CHECK-NEXT: arith.maxui %arg0, %arg1 : i8
+// CHECK-NEXT: arith.minui %arg0, %arg1 : i8
+// CHECK-NEXT: arith.subi {{.*}} : i8
+func.func @distance(%a: i8, %b: i8) -> i8 {
+  %x = arith.extui %a : i8 to i32
+  %y = arith.extui %b : i8 to i32
+  %0 = arith.subi %x, %y : i32
+  %1 = math.absi %0 : i32
+  %2 = arith.trunci %1 : i32 to i8
+  return %2 : i8
+}
+
+// The sum can pass 16 bits, but no bit above them reaches the result.
+// CHECK-LABEL: @only_low_bits_are_used
+// CHECK-NOT: i32
+// CHECK:     sluice.narrow_shift {{.*}} : (i16, i8) -> i8
+func.func @only_low_bits_are_used(%a: i8, %b: i8) -> i8 {
+  %c8 = arith.constant 8 : i32
+  %c128 = arith.constant 128 : i32
+  %x = arith.extui %a : i8 to i32
+  %y = arith.extui %b : i8 to i32
+  %0 = arith.muli %x, %x : i32
+  %1 = arith.muli %y, %y : i32
+  %2 = arith.addi %0, %1 : i32
+  %3 = arith.addi %2, %c128 : i32
+  %4 = arith.shrui %3, %c8 : i32
+  %5 = arith.trunci %4 : i32 to i8
+  return %5 : i8
+}
