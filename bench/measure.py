@@ -41,6 +41,10 @@ class Result:
     def efficiency(self) -> float:
         return self.kernel.bound / self.cycles
 
+    @property
+    def model_error(self) -> float:
+        return self.figures.get("estimated_cycles", 0) / self.cycles - 1
+
 
 def run_json(kernel: Kernel, command: list[str]) -> Result:
     """Runs a command that reports as `sluice --json` does."""
@@ -53,7 +57,8 @@ def run_json(kernel: Kernel, command: list[str]) -> Result:
 
 
 class Bench:
-    def __init__(self, build: Path, target: str, options: list[str]) -> None:
+    def __init__(self, build: Path, target: str, options: list[str], peer_cycles: int = 0) -> None:
+        self.peer_cycles = peer_cycles
         self.build = build
         self.sluice = build / "bin" / "sluice"
         if not self.sluice.exists():
@@ -82,6 +87,10 @@ class Bench:
                 limit = "lanes" if lanes >= dram else "dram"
                 return Kernel(path, max(lanes, dram), least_bytes, limit)
         return Kernel(path)
+
+    def simulate(self, kernel: Kernel, program: Path, *options: str) -> Result:
+        return run_json(kernel, [str(self.sluice), "sim", str(program), "--json", "--no-sanitize",
+                                 "--target", self.target, *options])
 
     def check(self, kernel: Kernel, *options: str) -> Result:
         return run_json(kernel, [str(self.sluice), "check", str(kernel.path), "--json",

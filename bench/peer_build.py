@@ -4,6 +4,7 @@ import math
 import re
 import resource
 import subprocess
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ class TransferLowering:
                          f"({' + '.join([*terms, str(constant)])})>({', '.join(values)})")
 
     def address(self, array: str, subscripts: str, array_type: str) -> str:
-        sizes = [int(size) for size in re.findall(r"(\d+)x", array_type)]
+        sizes = shape(array_type)
         strides = [math.prod(sizes[dim + 1:]) * width(array_type) for dim in range(len(sizes))]
         base = self.emit(f"memref.extract_aligned_pointer_as_index {array} : {array_type} -> index")
         return self.weighted_sum([base, *re.findall(r"%[\w#]+", subscripts)], [1, *strides])
@@ -108,6 +109,10 @@ class TransferLowering:
         return lowered.replace(", 1>", ">")
 
 
+def shape(array_type: str) -> list[int]:
+    return [int(size) for size in re.findall(r"(\d+)x", array_type)]
+
+
 def width(array_type: str) -> int:
     return ELEMENT_BYTES[re.findall(r"[fi]\d+", array_type)[0]]
 
@@ -125,9 +130,16 @@ class PeerCompiler:
 
     def build_runtime(self, source: str) -> None:
         header = source[source.index("func.func"):].splitlines()[0]
-        arrays = header.count("memref<")
+        types = re.findall(TYPE, header)
+        arrays = len(types)
+        is_resident = ", 1>" in header
+        start = (self.device["scratchpad"]["base"] + self.scratchpad if is_resident
+                 else self.device["dram"]["base"] + self.device["dram"]["bytes"] // 2)
+        addresses = accumulate((math.prod(shape(array)) * width(array) // 64 * 64 + 64
+                                for array in types[:-1]), initial=start)
         run([*self.clang, "-std=c++20", "-ffreestanding", "-fno-exceptions", f"-I{ROOT}",
              f"-DDMA_BASE={self.device['dma']['base']}", f"-DARRAYS={arrays}",
+             f"-DADDRESSES={','.join(map(str, addresses))}",
              f"-DPARAMETERS={','.join(['void *'] * arrays)}",
              f"-DRETURNS={int('->' in header)}", "-c", "-emit-llvm",
              RUNTIME / "runtime.cc", "-o", self.folder / "runtime.bc"])

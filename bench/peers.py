@@ -10,7 +10,7 @@ from pathlib import Path
 import peer_build
 from measure import Bench, Result
 
-TILE_SIZES = [0, 8, 16, 32, 64, 1024, 4096]  # Zero leaves the loops untiled.
+TILE_SIZES = [0, 16, 32, 64, 2048]  # Zero leaves the loops untiled.
 CLEAN_UP = ["--affine-loop-normalize", "--canonicalize", "--affine-scalrep",
             "--affine-loop-invariant-code-motion", "--canonicalize", "--cse", "--lower-affine"]
 LLVM_VARIANTS = {
@@ -26,7 +26,7 @@ POLLY_VARIANTS = {
                            "-polly-pattern-matching-based-opts=false"],
 }
 HOPELESS = 100  # Times the bound.
-SAMPLE_CYCLES = 150_000
+SAMPLE_CYCLES = 100_000
 INSTRUCTION_LIMIT = 400_000_000
 RESIDENT_BYTES = 2 << 20
 RESIDENT_WORKING_BYTES = 512 << 10
@@ -48,6 +48,7 @@ class Contest:
     ours: Result
     theirs: Result | None = None  # None where no output was right.
     winner: str = ""
+    is_extrapolated: bool = False
     compile_seconds: float = 0
     outcomes: Counter[str] = field(default_factory=Counter)
 
@@ -56,6 +57,11 @@ class Contest:
         if self.theirs and self.theirs.passed and self.ours.passed:
             return self.theirs.cycles / self.ours.cycles
         return None
+
+
+def extrapolate(start: Result, whole: Result) -> float:
+    """The cycles of a whole run on the simulator, at the rate of its start on the RTL."""
+    return start.cycles / start.figures["instructions"] * whole.figures["instructions"]
 
 
 class Search:
@@ -70,21 +76,24 @@ class Search:
         self.contest = Contest(ours)
         self.candidates: list[Candidate] = []
         self.seen: set[bytes] = set()
+        self.schedules: dict[str, str] = {}  # What became of each.
 
     def check(self, program: Path, *options: str) -> Result:
         return self.bench.check(self.kernel, "--program", str(program), *options)
 
-    def judge(self, program: Path) -> tuple[str, float]:
+    def judge(self, program: Path, is_trusted: bool) -> tuple[str, float]:
         """What became of the program, and an estimate of its cycles from the rate of its start."""
-        whole = self.check(program, "--sim", "iss", "--timeout", str(INSTRUCTION_LIMIT))
+        options = ["--sim", "iss", "--timeout", str(INSTRUCTION_LIMIT)]
+        whole = (self.bench.simulate(self.kernel, program, *options) if is_trusted
+                 else self.check(program, *options))
         if "workspace" in whole.error:  # How `check` words the runtime's code for a full heap.
             return "too large", 0
         if not whole.passed:
             return "wrong", 0
         if whole.figures["direct_accesses"] > whole.figures["instructions"] / 100:
             return "left in DRAM", 0
-        start = self.check(program, "--timeout", str(SAMPLE_CYCLES))
-        estimate = start.cycles / start.figures["instructions"] * whole.figures["instructions"]
+        start = self.bench.simulate(self.kernel, program, "--timeout", str(SAMPLE_CYCLES))
+        estimate = extrapolate(start, whole)
         # Such as a transfer for each element. Its ratio would flatter Sluice and say nothing.
         if 0 < self.kernel.bound * HOPELESS < estimate:
             return "hopeless", 0
@@ -98,7 +107,8 @@ class Search:
         if program.read_bytes() in self.seen:
             return "repeated"
         self.seen.add(program.read_bytes())
-        outcome, estimate = self.judge(program)
+        # Further flags for LLVM keep a right program right, and the winner is checked anyway.
+        outcome, estimate = self.judge(program, is_trusted=bool(flags))
         if outcome == "right":
             self.candidates.append(Candidate(name, code, program, estimate, seconds))
         return outcome
@@ -106,9 +116,12 @@ class Search:
     def attempt_passes(self, name: str, passes: list[str], is_resident: bool = False) -> str:
         before = peer_build.child_seconds()
         try:
-            code = self.compiler.to_llvm(peer_build.apply_passes(self.source, passes + CLEAN_UP),
-                                         not is_resident)
+            scheduled = peer_build.apply_passes(self.source, passes + CLEAN_UP)
+            if scheduled in self.schedules:
+                return self.schedules[scheduled]
+            code = self.compiler.to_llvm(scheduled, not is_resident)
             outcome = self.attempt(name, code, [], peer_build.child_seconds() - before)
+            self.schedules[scheduled] = outcome
         except peer_build.Refused:
             outcome = "refused"
         if outcome != "repeated":
@@ -126,8 +139,16 @@ class Search:
             self.attempt(f"{plain.name}, {name}", plain.code, flags)
         self.contest.winner = self.best().name
         self.contest.compile_seconds = plain.compile_seconds
-        self.contest.theirs = self.check(self.best().program, "--timeout", "0")
+        self.contest.theirs = self.measure(self.best().program)
         return self.contest
+
+    def measure(self, program: Path) -> Result:
+        start = self.check(program, "--timeout", str(self.bench.peer_cycles))
+        if "timeout" not in start.error:
+            return start
+        whole = self.check(program, "--sim", "iss", "--timeout", "0")
+        self.contest.is_extrapolated = True
+        return replace(whole, figures={"cycles": round(extrapolate(start, whole))})
 
 
 def against_upstream(bench: Bench, ours: Result) -> Contest:
@@ -166,7 +187,8 @@ def against_llvm(bench: Bench, in_dram: Result) -> Contest:
         target.write_text(re.sub(r"(\[scratchpad\][^\[]*?bytes = )\w+", rf"\g<1>{RESIDENT_BYTES}",
                                  bench.description))
         resident = Bench(bench.build, str(target),
-                         [*bench.options, "--scratchpad", str(RESIDENT_WORKING_BYTES)])
+                         [*bench.options, "--scratchpad", str(RESIDENT_WORKING_BYTES)],
+                         bench.peer_cycles)
         moved = replace(kernel, path=folder / kernel.path.name)
         moved.path.write_text(move_into_scratchpad(kernel.path.read_text()))
 

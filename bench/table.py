@@ -7,8 +7,8 @@ from measure import Result
 from peers import Contest
 
 COLUMNS = ["cycles", "effic.", "limit", "traffic", "excess", "idle", "arith", "vmem", "bus",
-           "waits", "issue", "conflicts", "direct", "compile"]
-WIDTHS = [11, 7, 6, 8, 7, 6, 6, 6, 6, 6, 6, 10, 9, 8]
+           "waits", "issue", "conflicts", "direct", "model", "compile"]
+WIDTHS = [11, 7, 6, 8, 7, 6, 6, 6, 6, 6, 6, 10, 9, 7, 8]
 
 
 def line(name: str, cells: list[str]) -> str:
@@ -37,6 +37,7 @@ def row(result: Result) -> str:
     return line(kernel.name, [f"{result.cycles:,}", *against_bound,
                               *(share(figures[name]) for name in activities),
                               f"{figures['bank_conflicts']:,}", f"{figures['direct_accesses']:,}",
+                              f"{result.model_error:+.0%}",
                               f"{figures['compile_seconds']:.2f}s"])
 
 
@@ -50,6 +51,8 @@ def summary(results: list[Result]) -> str:
         lines.append(f"Efficiency: geometric mean {mean:.1%} of {len(bounded)} kernels, "
                      f"lowest {worst.efficiency:.1%} ({worst.kernel.name})")
     if passed:
+        close = sum(abs(result.model_error) <= 0.1 for result in passed)
+        lines.append(f"Cost model: within 10% on {close} of {len(passed)} kernels")
         seconds = [result.figures["compile_seconds"] for result in passed]
         lines.append(f"Compile time: median {statistics.median(seconds):.2f} s, "
                      f"longest {max(seconds):.2f} s")
@@ -75,7 +78,8 @@ def peer_row(contest: Contest) -> str:
     start = f"{ours.kernel.name:<14}{ours.cycles:>11,}"
     if not theirs or not theirs.passed:
         return f"{start}  no result: {theirs.error if theirs else count(contest.outcomes)}"
-    return (f"{start}{theirs.cycles:>13,}{contest.speedup:>9.2f}x{compile_ratio(contest):>8.2f}x"
+    cycles = f"{'~' if contest.is_extrapolated else ''}{theirs.cycles:,}"
+    return (f"{start}{cycles:>13}{contest.speedup:>9.2f}x{compile_ratio(contest):>8.2f}x"
             f"  {contest.winner}")
 
 

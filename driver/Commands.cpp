@@ -6,6 +6,7 @@
 #include "lowering/import/Source.h"
 
 #include "mlir/Pass/PassManager.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <ctime>
@@ -77,7 +78,15 @@ public:
     return success();
   }
 
-  FailureOr<DeviceRun> run() {
+  /// Settles the values, and has later runs judged.
+  LogicalResult runOnHost() {
+    judge = Judge::prepare(*kernel, *arguments, freedomOf(job.compile.floatMode), job.seed);
+    if (judge)
+      values = judge->inputs();
+    return success(judge.has_value());
+  }
+
+  LogicalResult run() {
     std::vector<Array> arrays = values;
     if (failed(addResultArrays(arrays)))
       return failure();
@@ -87,16 +96,23 @@ public:
       return failure();
     outcome.counters = run->counters;
     outcome.problems = run->problems;
+    if (judge && run->hasFinished) {
+      Verdict verdict = judge->judge(run->values);
+      llvm::append_range(outcome.problems, verdict.mismatches);
+      outcome.notes = verdict.notes;
+    }
+    outcome.outputs.clear();
     TypeRange types = findEntry(kernel->source(), kernel->entry).getArgumentTypes();
     for (auto [number, value] : llvm::enumerate(run->values))
       if (number >= types.size() || isa<MemRefType>(types[number]))
         outcome.outputs.push_back({kernel->port(number).name, value});
-    return run;
+    return success();
   }
 
   const Job &job;
   std::optional<Kernel> kernel;
   std::optional<Arguments> arguments;
+  std::optional<Judge> judge;
   std::vector<Array> values;
   Outcome outcome;
 
@@ -198,22 +214,47 @@ FailureOr<Outcome> checkJob(const Job &job, MLIRContext &context) {
   Session session(job);
   if (failed(session.open(context)) || (!job.specialize && failed(session.compile(EmitKind::Elf))))
     return failure();
-  FailureOr<Judge> judge = Judge::prepare(*session.kernel, *session.arguments,
-                                          freedomOf(job.compile.floatMode), job.seed);
-  if (failed(judge))
+  if (failed(session.runOnHost()) || (job.specialize && failed(session.compile(EmitKind::Elf))) ||
+      failed(session.run()))
     return failure();
-  session.values = judge->inputs();
-  if (job.specialize && failed(session.compile(EmitKind::Elf)))
-    return failure();
-  FailureOr<DeviceRun> run = session.run();
-  if (failed(run))
-    return failure();
-  if (run->hasFinished) {
-    Verdict verdict = judge->judge(run->values);
-    llvm::append_range(session.outcome.problems, verdict.mismatches);
-    session.outcome.notes = verdict.notes;
-  }
   return std::move(session.outcome);
+}
+
+FailureOr<Tuning> tuneJob(Job job, unsigned variants, MLIRContext &context) {
+  job.run = {.timeout = job.run.timeout, .progress = job.run.progress};
+  ScopedDiagnosticHandler errorsOnly(&context, [&](Diagnostic &diagnostic) {
+    return success(diagnostic.getSeverity() != DiagnosticSeverity::Error ||
+                   job.compile.planVariant > 0);
+  });
+  Session session(job);
+  if (failed(session.open(context)) || failed(session.runOnHost()))
+    return failure();
+
+  Tuning tuning;
+  llvm::StringSet<> plans;
+  for (uint32_t &variant = job.compile.planVariant; variant < variants; ++variant) {
+    bool isCompiled = succeeded(session.compile(EmitKind::Elf));
+    if (isCompiled && !plans.insert(session.outcome.compilation.plan).second)
+      continue;
+    if (!isCompiled || failed(session.run())) {
+      if (variant == 0)
+        return failure();
+      continue;
+    }
+    Measurement measured{variant, session.outcome.counters.cycles};
+    bool hasPassed = session.outcome.problems.empty();
+    if (variant == 0 && !hasPassed)
+      return emitError(session.kernel->location())
+             << "cannot tune a kernel that fails its check: " << session.outcome.problems.front();
+    if (variant == 0)
+      tuning.usual = measured;
+    if (variant == 0 || (hasPassed && measured.cycles < tuning.best.cycles))
+      tuning.best = measured;
+    // No later plan needs to run for longer than it takes to lose.
+    job.run.timeout = tuning.best.cycles;
+  }
+  tuning.plans = plans.size();
+  return tuning;
 }
 
 } // namespace sluice::driver

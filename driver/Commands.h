@@ -36,9 +36,21 @@ struct Outcome {
   std::vector<Output> outputs;
 };
 
+struct Measurement {
+  uint32_t variant = 0; ///< For `CompileOptions::planVariant`.
+  uint64_t cycles = 0;
+};
+
+struct Tuning {
+  Measurement usual, best; ///< The planner's own choice, and the fastest.
+  unsigned plans = 0;      ///< How many different ones there were.
+};
+
 // These fail where the input is refused, and tell the context's diagnostic handlers why.
 mlir::FailureOr<Outcome> compileJob(const Job &job, EmitKind kind, mlir::MLIRContext &context);
 mlir::FailureOr<Outcome> runJob(const Job &job, mlir::MLIRContext &context);
 mlir::FailureOr<Outcome> checkJob(const Job &job, mlir::MLIRContext &context);
+/// Checks up to `variants` plans on the RTL, and finds the fastest of those that pass.
+mlir::FailureOr<Tuning> tuneJob(Job job, unsigned variants, mlir::MLIRContext &context);
 
 } // namespace sluice::driver

@@ -265,7 +265,7 @@ private:
   /// Each point stores to its own element of an array that nothing else in the loop touches.
   void parallelNest(Extents sizes) {
     Type type = chooseType();
-    const char *reduction = choices.pick({"", "", "addi", "maxs", "minu", "ori"});
+    const char *reduction = choices.pick({"", "", "addi", "muli", "andi", "ori"});
     bool reduces = *reduction && !type.isFloat && mayReturn;
     std::string total = loops.inParallel(sizes, reduces ? reduction : "", type, [&] {
       accesses.startStatement();

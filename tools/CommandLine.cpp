@@ -44,6 +44,17 @@ void addCompileOptions(CLI::App &command, CommandLine &line, const char *argumen
             {"strict", "contract", "fast"});
   command.add_flag("--specialize", line.specialize, "Compile for the shapes and integers given");
   command.add_flag("--remarks", line.remarks, "Print what the planner chose");
+  CLI::Option *plan = command.add_option("--plan", line.plan, "Follow this plan, if it is legal")
+                          ->type_name("FILE");
+  command.add_option("--save-plan", line.savePlan, "Write the plan that was followed")
+      ->type_name("FILE");
+  CLI::Option *tune =
+      command
+          .add_flag("--tune", line.tune, "Measure several plans on the RTL, and save the fastest")
+          ->excludes(plan);
+  addCount(command, "--tune-plans", line.tunePlans, "How many plans to draw")
+      ->check(CLI::Range(1, 1000).description(""))
+      ->needs(tune);
 }
 
 void addDeviceOptions(CLI::App &command, CommandLine &line) {
@@ -89,11 +100,11 @@ std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv) {
 
   CLI::App &compile = addCommand(app, line, "compile", "Compile a kernel");
   addCompileOptions(compile, line,
-                    "For --specialize: a shape such as 64x48, a .npy file, a number");
+                    "For --specialize or --tune: a shape such as 64x48, a .npy file, a number");
   compile.add_option("-o,--output", line.output, "Where to write; - is standard output")
       ->type_name("FILE");
   addChoice(compile, "--emit", line.emit, "What to write",
-            {"elf", "obj", "asm", "llvm", "mlir", "hex"});
+            {"elf", "obj", "asm", "llvm", "mlir", "hex", "plan"});
   compile
       .add_option("--in-place", line.inPlace, "Two array arguments that the caller gives one array")
       ->delimiter(',')

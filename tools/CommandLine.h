@@ -25,6 +25,10 @@ struct CommandLine {
   std::string floatMode = "contract";
   bool specialize = false;
   bool remarks = false;
+  std::string plan;
+  std::string savePlan;
+  bool tune = false;
+  unsigned tunePlans = 8;
 
   std::string output;
   std::string emit = "elf";

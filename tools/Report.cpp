@@ -70,12 +70,20 @@ void Report::printJson(raw_ostream &out) const {
       json.attribute("code_bytes", compilation.codeBytes);
       json.attribute("workspace_bytes", compilation.workspaceBytes);
       json.attribute("tags", compilation.tags);
+      if (compilation.estimatedCycles)
+        json.attribute("estimated_cycles", compilation.estimatedCycles);
       json.attributeBegin("compile_seconds");
       json.rawValue(formatv("{0:F4}", outcome.compileSeconds).str());
       json.attributeEnd();
     }
   });
   out << "\n";
+}
+
+void printTuning(const driver::Tuning &tuning, StringRef planFile, raw_ostream &out) {
+  out << formatv("The fastest of {0} plans takes {1:N} cycles, and the planner's own {2:N}. "
+                 "Use it again with --plan {3}\n",
+                 tuning.plans, tuning.best.cycles, tuning.usual.cycles, planFile);
 }
 
 void Progress::show(uint64_t count) {

@@ -18,6 +18,8 @@ struct Report {
   void printJson(llvm::raw_ostream &out) const;
 };
 
+void printTuning(const driver::Tuning &tuning, llvm::StringRef planFile, llvm::raw_ostream &out);
+
 /// A line on a terminal that counts up during a long run, and is gone afterwards.
 class Progress {
 public:

@@ -28,6 +28,7 @@ constexpr Format formats[] = {
     {"elf", EmitKind::Elf, ".elf"}, {"obj", EmitKind::Object, ".o"},
     {"hex", EmitKind::Hex, ".hex"}, {"asm", EmitKind::Assembly, ""},
     {"llvm", EmitKind::Llvm, ""},   {"mlir", EmitKind::Mlir, ""},
+    {"plan", EmitKind::Elf, ""},
 };
 
 Error misuse(const Twine &cause) { return createStringError("sluice: error: " + cause); }
@@ -50,12 +51,17 @@ public:
   Expected<ExitStatus> execute() {
     if (Error error = describeJob())
       return error;
+    if (line.tune && failed(tune()))
+      return alreadyReported();
     Expected<driver::Outcome> outcome = line.command == "compile" ? compile()
                                         : line.command == "sim"   ? simulate()
                                                                   : runOrCheck();
     progress.clear();
     if (!outcome)
       return outcome.takeError();
+    if (!line.savePlan.empty())
+      if (Error error = write({{line.savePlan, outcome->compilation.plan}}))
+        return error;
 
     bool wasRun = line.command != "compile";
     Report report{*outcome,         job.compile.target,
@@ -81,6 +87,7 @@ private:
     job.seed = line.seed;
     job.program = line.program;
     compile.entry = line.entry;
+    compile.planFile = line.plan;
     compile.scratchpadLimit = std::min(line.scratchpad, compile.target.scratchpad.bytes);
     compile.floatMode = driver::floatModeNamed(line.floatMode);
 
@@ -99,10 +106,13 @@ private:
     job.run.misalign = line.misalign;
     job.run.progress = [this](uint64_t count) { progress.show(count); };
     std::vector<std::string> inputs = line.arguments;
-    inputs.insert(inputs.end(), {line.input, line.program, line.target, line.rtlFileList});
+    inputs.insert(inputs.end(),
+                  {line.input, line.program, line.target, line.rtlFileList, line.plan});
     for (const std::string &output : {line.trace, line.wave})
       if (any_of(inputs, [&](auto &input) { return sys::fs::equivalent(output, input); }))
         return misuse("the output '" + output + "' would replace an input");
+    if (line.command == "compile" && !line.arguments.empty() && !line.specialize && !line.tune)
+      return misuse("compile takes one file, and arguments only with --specialize or --tune");
     if (!line.wave.empty() && !usesRtl)
       return misuse("--wave needs the RTL; leave out --sim iss");
     if (!line.rtlFileList.empty() && !usesRtl)
@@ -114,6 +124,22 @@ private:
     if (line.reorderSeed && usesRtl)
       return misuse("--reorder needs the instruction-set simulator alone; use --sim iss");
     return Error::success();
+  }
+
+  LogicalResult tune() {
+    auto tuning = driver::tuneJob(job, line.tunePlans, context);
+    progress.clear();
+    if (failed(tuning))
+      return failure();
+    job.compile.planVariant = tuning->best.variant;
+    if (line.savePlan.empty()) {
+      bool isNamed = !line.output.empty() && !driver::isStream(line.output);
+      SmallString<128> path(isNamed ? StringRef(line.output) : sys::path::filename(line.input));
+      sys::path::replace_extension(path, ".plan");
+      line.savePlan = path.str();
+    }
+    printTuning(*tuning, line.savePlan, errs());
+    return success();
   }
 
   Error write(ArrayRef<driver::File> files) {
@@ -131,13 +157,13 @@ private:
           format.extension.empty() ? "-" : (sys::path::stem(line.input) + format.extension).str();
     if (path == "-" && line.json)
       return misuse("--json takes standard output; name a file with -o");
-    if (!line.arguments.empty() && !line.specialize)
-      return misuse("compile takes one file, and arguments only with --specialize");
 
     auto outcome = driver::compileJob(job, format.kind, context);
     if (failed(outcome))
       return alreadyReported();
-    std::vector<driver::File> files = {{path.c_str(), outcome->compilation.bytes}};
+    std::vector<driver::File> files = {{path.c_str(), line.emit == "plan"
+                                                          ? outcome->compilation.plan
+                                                          : outcome->compilation.bytes}};
     if (!outcome->compilation.header.empty() && !driver::isStream(path)) {
       sys::path::replace_extension(path, ".h");
       if (path == files[0].path)

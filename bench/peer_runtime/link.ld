@@ -2,7 +2,7 @@
 PHDRS { code PT_LOAD; scratchpad PT_LOAD; dram PT_LOAD; }
 SECTIONS {
   .text memoryCode : { *(.text*) } :code
-  .launch memoryScratchpad : { tohost = .; LONG(0); . += 60; } :scratchpad
+  .launch memoryScratchpad : { *(.launch) } :scratchpad
   .data : { *(.rodata* .srodata* .data* .sdata* .sbss* .tbss* .bss._Z*) }
   .stack (NOLOAD) : { . = ALIGN(16) + 4096; stackTop = .; }
   heapStart = .;

@@ -13,7 +13,8 @@ using Result = void;
 #endif
 
 extern "C" {
-extern volatile uint32_t tohost[]; // The launch block.
+// The launch block. `sluice sim` leaves these addresses in it, and `sluice check` gives its own.
+[[gnu::section(".launch")]] volatile uint32_t tohost[16] = {0, ADDRESSES};
 extern char heapStart[], heapEnd[];
 Result kernel(PARAMETERS);
 }
