@@ -163,6 +163,17 @@ Edges atOnePosition(Dependences &dependences, const Edges &edges, const Axis &ax
   return left;
 }
 
+std::vector<int> merged(std::vector<int> statements, llvm::ArrayRef<int> more) {
+  llvm::append_range(statements, more);
+  llvm::sort(statements);
+  return statements;
+}
+
+bool shareAnArray(const Model &model, llvm::ArrayRef<int> left, llvm::ArrayRef<int> right) {
+  return llvm::any_of(model.arraysOf(left),
+                      [&](int array) { return !model.accessesTo(array, right).empty(); });
+}
+
 bool isAlongAll(const Axis &axis) {
   return llvm::all_of(axis, [](const auto &entry) { return entry.second.isAlong(); });
 }

@@ -18,6 +18,9 @@ Ordering orderingOf(const Dependences &dependences, const Edges &edges, const Ax
 /// The parts of `edges` that stay within one position of `axis`.
 Edges atOnePosition(Dependences &dependences, const Edges &edges, const Axis &axis);
 
+std::vector<int> merged(std::vector<int> statements, llvm::ArrayRef<int> more);
+bool shareAnArray(const Model &model, llvm::ArrayRef<int> left, llvm::ArrayRef<int> right);
+
 bool isAlongAll(const Axis &axis);
 
 /// Axes that are not broken. Each source loop, from depth `fixedDepth` inwards, is on at most one.

@@ -45,9 +45,14 @@ double NestEstimate::bodyCycles(const Loop &loop, int64_t length, const Tiling &
                                 bool pipeOnly) const {
   double cycles = 0;
   if (pipeOnly) {
-    for (NodeId id : graph.blocks[loop.body].nodes)
-      cycles +=
-          llvm::divideCeil(graph.nodes[id].cost.datapathBits * length, target.vector.datapathBits);
+    double stores = 0;
+    for (NodeId id : graph.blocks[loop.body].nodes) {
+      const Node &node = graph.nodes[id];
+      cycles += llvm::divideCeil(node.cost.datapathBits * length, target.vector.datapathBits);
+      if (node.kind == Node::Kind::Store && node.isVector)
+        stores += llvm::divideCeil(node.bits * node.number * length, target.vector.datapathBits);
+    }
+    cycles = std::max(cycles, stores);
   } else {
     auto [entry, isNew] = knownCycles.try_emplace({loop.body, length});
     if (isNew) {
@@ -112,6 +117,11 @@ double NestEstimate::total(const Tiling &tiling, bool pipeOnly) const {
 
 double NestEstimate::cycles(const Tiling &tiling) const {
   return total(tiling, /*pipeOnly=*/false) + outerLoopCycles;
+}
+
+double NestEstimate::outerTrips() const {
+  int statement = nest.statements.front();
+  return instancesOf(model, statement) / instancesOf(model, statement, outerLoops);
 }
 
 double NestEstimate::pipeCycles(const Tiling &tiling) const {

@@ -26,7 +26,9 @@ public:
   /// In an average tile, for one iteration of the outer loops.
   double cycles(const Tiling &tiling) const;
   bool isVector() const { return !graph.blocks.empty(); }
-  /// What `cycles` would be if the arithmetic pipe never waited.
+  /// The most iterations of the outer loops.
+  double outerTrips() const;
+  /// What `cycles` would be if only the arithmetic or the stores counted, whichever take longer.
   double pipeCycles(const Tiling &tiling) const;
 
   /// The first `outerLoops` of its loops belong to enclosing steps and nests.

@@ -71,8 +71,7 @@ void NestPricer::describe(NestEstimate &estimate, NestEstimate::Loop &loop) cons
     const Node &node = graph.nodes[id];
     if (node.isVector)
       estimate.widestBits =
-          std::max<int64_t>({estimate.widestBits, node.cost.widestBits,
-                             node.type.isIndex() ? 32 : node.type.getIntOrFloatBitWidth()});
+          std::max<int64_t>({estimate.widestBits, node.cost.widestBits, node.bits});
     for (BlockId body : node.bodies) {
       NestEstimate::Loop &inner = loop.inner.emplace_back();
       inner.body = body;

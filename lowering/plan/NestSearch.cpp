@@ -10,6 +10,8 @@ namespace {
 using Kind = NestChoice::Kind;
 using Choice = std::shared_ptr<const NestChoice>;
 
+constexpr size_t longestRun = 16;
+
 Choice combine(Kind kind, std::vector<Choice> parts, Axis axis = {}) {
   if (kind != Kind::Loop && parts.size() == 1)
     return parts.front();
@@ -30,12 +32,6 @@ double positionsAlong(const Model &model, const Axis &axis, const Tiling &tiling
     positions += weight * (static_cast<double>(extent) / tiles - 1);
   }
   return positions;
-}
-
-std::vector<int> merged(std::vector<int> left, ArrayRef<int> right) {
-  llvm::append_range(left, right);
-  llvm::sort(left);
-  return left;
 }
 
 } // namespace
@@ -112,6 +108,24 @@ bool isReductionLoop(Dependences &dependences, int statement, Edges edges, Float
   return carries;
 }
 
+NestSearch::NestSearch(Dependences &dependences, const CompileOptions &options)
+    : dependences(dependences), model(dependences.model), options(options),
+      registers{model, options} {
+  constexpr double negligibleShare = 0.002;
+  for (int statement : model.allStatements())
+    registers.negligibleCycles +=
+        negligibleShare * instancesOf(model, statement) * 32 / options.target.vector.datapathBits;
+}
+
+std::vector<Axis> NestSearch::parallelAxes(const std::vector<int> &statements, const Edges &edges,
+                                           unsigned depth) const {
+  std::vector<Axis> axes = findAxes(dependences, statements, edges, depth);
+  llvm::erase_if(axes, [&](const Axis &axis) {
+    return !isAlongAll(axis) || orderingOf(dependences, edges, axis) != Ordering::Parallel;
+  });
+  return axes;
+}
+
 NestEstimate NestSearch::scalarNest(const std::vector<int> &statements, unsigned depth,
                                     ArrayRef<Axis> axes, unsigned outerAxes) const {
   Nest nest{statements};
@@ -134,19 +148,15 @@ Choice NestSearch::asOneNest(const std::vector<int> &statements, const Edges &ed
   Choice &known = knownNests[{statements, depth}];
   if (known)
     return known;
-  std::vector<Axis> axes = findAxes(dependences, statements, edges, depth);
-  llvm::erase_if(axes, [&](const Axis &axis) {
-    return !isAlongAll(axis) || orderingOf(dependences, edges, axis) != Ordering::Parallel;
-  });
   std::vector<Choice> choices;
-  NestEstimate parallel = scalarNest(statements, depth, axes, 0);
-  addLeaves(choices, findRegisterTiles(model, parallel, options, costs));
+  NestEstimate parallel = scalarNest(statements, depth, parallelAxes(statements, edges, depth), 0);
+  addLeaves(choices, findRegisterTiles(parallel, registers));
 
   const std::vector<Var> &loops = model.statements[statements.front()].loops;
   if (statements.size() == 1 && loops.size() > depth &&
       isReductionLoop(dependences, statements.front(), edges, options.floatMode)) {
     parallel.variables.clear();
-    addLeaves(choices, findReductionTiles(model, parallel, loops.back(), options, costs));
+    addLeaves(choices, findReductionTiles(parallel, loops.back(), registers));
   }
   addLeaves(choices, {std::make_shared<NestEstimate>(scalarNest(statements, depth, {}, 0))});
   return known = combine(Kind::Any, std::move(choices));
@@ -167,8 +177,8 @@ Choice NestSearch::asWavefront(const std::vector<int> &statements, const Edges &
             Ordering::Parallel)
       continue;
     std::vector<Choice> choices;
-    addLeaves(choices, findRegisterTiles(model, scalarNest(statements, depth, {front, across}, 1),
-                                         options, costs));
+    addLeaves(choices,
+              findRegisterTiles(scalarNest(statements, depth, {front, across}, 1), registers));
     if (!choices.empty())
       return combine(Kind::Loop, {combine(Kind::Any, std::move(choices))}, front);
   }
@@ -201,17 +211,13 @@ Choice NestSearch::asCycle(const std::vector<int> &statements, const Edges &edge
   return known = combine(Kind::Any, std::move(choices));
 }
 
-Choice NestSearch::fuseGreedily(const std::vector<std::vector<int>> &units, const Edges &edges,
+Choice NestSearch::fuseGreedily(ArrayRef<std::vector<int>> units, const Edges &edges,
                                 unsigned depth) {
-  auto shareAnArray = [&](ArrayRef<int> left, ArrayRef<int> right) {
-    return llvm::any_of(model.arraysOf(left),
-                        [&](int array) { return !model.accessesTo(array, right).empty(); });
-  };
   std::vector<Choice> parts;
   std::vector<int> open;
   for (const std::vector<int> &unit : units) {
     Choice alone = asCycle(unit, within(edges, unit), depth);
-    if (!open.empty() && !isHurried && shareAnArray(open, unit)) {
+    if (!open.empty() && !isHurried && shareAnArray(model, open, unit)) {
       std::vector<int> both = merged(open, unit);
       Choice fused = asOneNest(both, within(edges, both), depth);
       if (untiledCycles(fused) <= 1.02 * (untiledCycles(parts.back()) + untiledCycles(alone))) {
@@ -226,13 +232,51 @@ Choice NestSearch::fuseGreedily(const std::vector<std::vector<int>> &units, cons
   return combine(Kind::All, std::move(parts));
 }
 
+/// Units that lose no parallel loop in one nest. Splitting them is looked at only if that is poor.
+Choice NestSearch::asRun(ArrayRef<std::vector<int>> units, const Edges &edges, unsigned depth) {
+  std::vector<int> all;
+  for (const std::vector<int> &unit : units)
+    all = merged(all, unit);
+  if (units.size() == 1)
+    return asCycle(all, within(edges, all), depth);
+  Choice whole = asOneNest(all, within(edges, all), depth);
+  const NestEstimate &best = *chooseNests(model, *whole, {}).leaves.front();
+  // Lanes that cross rows need tall tiles, for which there may be no room.
+  bool mayReduce = llvm::any_of(units, [&](const std::vector<int> &unit) {
+    return unit.size() == 1 && model.statements[unit.front()].loops.size() > depth &&
+           isReductionLoop(dependences, unit.front(), within(edges, unit), options.floatMode);
+  });
+  if (isNearPeak(best, 1.2, registers) && (best.crossings.empty() || !mayReduce))
+    return whole;
+  return combine(Kind::Any, {whole, fuseGreedily(units, edges, depth)});
+}
+
 Choice NestSearch::search(const std::vector<int> &statements, const Edges &edges, unsigned depth) {
   if (auto known = knownSearches.find({statements, depth}); known != knownSearches.end())
     return known->second;
   std::vector<std::vector<int>> units = distribute(statements, edges);
-  Choice choice = fuseGreedily(units, edges, depth);
+  auto freedomOf = [&](const std::vector<int> &some) {
+    return parallelAxes(some, within(edges, some), depth).size();
+  };
+  std::vector<Choice> parts;
+  for (ArrayRef<std::vector<int>> rest = units; !rest.empty();) {
+    std::vector<int> run = rest.front();
+    size_t freedom = freedomOf(run), length = 1;
+    for (size_t count = 2; count <= std::min(rest.size(), longestRun); ++count) {
+      const std::vector<int> &next = rest[count - 1];
+      bool isRelated =
+          shareAnArray(model, run, next) || model.commonDepth({run.back(), next.front()}) > depth;
+      run = merged(run, next);
+      if (!isRelated || freedomOf(next) != freedom || freedomOf(run) != freedom)
+        break;
+      length = count;
+    }
+    parts.push_back(asRun(rest.take_front(length), edges, depth));
+    rest = rest.drop_front(length);
+  }
+  Choice choice = combine(Kind::All, parts);
   // Scalars that pass between statements need no memory only if all of them are in one nest.
-  if (units.size() > 1 && !knownNests.contains({statements, depth}) &&
+  if (parts.size() > 1 && model.commonDepth(statements) > depth &&
       !scalarNest(statements, depth, {}, 0).variables.empty())
     choice = combine(Kind::Any, {asOneNest(statements, edges, depth), choice});
   return knownSearches[{statements, depth}] = choice;

@@ -34,8 +34,7 @@ bool isReductionLoop(Dependences &dependences, int statement, Edges edges, Float
 
 class NestSearch {
 public:
-  NestSearch(Dependences &dependences, const CompileOptions &options)
-      : dependences(dependences), model(dependences.model), options(options) {}
+  NestSearch(Dependences &dependences, const CompileOptions &options);
 
   /// The outer `depth` source loops are fixed, and `edges` are those that stay within them.
   std::shared_ptr<const NestChoice> search(const std::vector<int> &statements, const Edges &edges,
@@ -48,11 +47,13 @@ private:
   using Choice = std::shared_ptr<const NestChoice>;
   using Key = std::pair<std::vector<int>, unsigned>;
 
+  std::vector<Axis> parallelAxes(const std::vector<int> &statements, const Edges &edges,
+                                 unsigned depth) const;
   Choice asOneNest(const std::vector<int> &statements, const Edges &edges, unsigned depth);
   Choice asCycle(const std::vector<int> &statements, const Edges &edges, unsigned depth);
   Choice asWavefront(const std::vector<int> &statements, const Edges &edges, unsigned depth);
-  Choice fuseGreedily(const std::vector<std::vector<int>> &units, const Edges &edges,
-                      unsigned depth);
+  Choice asRun(llvm::ArrayRef<std::vector<int>> units, const Edges &edges, unsigned depth);
+  Choice fuseGreedily(llvm::ArrayRef<std::vector<int>> units, const Edges &edges, unsigned depth);
   NestEstimate scalarNest(const std::vector<int> &statements, unsigned depth,
                           llvm::ArrayRef<Axis> axes, unsigned outerAxes) const;
   double untiledCycles(const Choice &choice) const {
@@ -62,7 +63,7 @@ private:
   Dependences &dependences;
   const Model &model;
   const CompileOptions &options;
-  LaneCostCache costs;
+  RegisterSearch registers;
   std::map<Key, Choice> knownSearches, knownNests, knownCycles;
 };
 

@@ -16,12 +16,6 @@ constexpr double poorRatio = 1.25;
 
 using Statements = std::vector<int>;
 
-Statements merged(Statements left, ArrayRef<int> right) {
-  llvm::append_range(left, right);
-  llvm::sort(left);
-  return left;
-}
-
 class Planner {
 public:
   Planner(Dependences &dependences, const CompileOptions &options)
@@ -145,13 +139,12 @@ private:
     if (!pieces.empty() && !nests.isHurried) {
       const Statements &open = pieces.back().step.statements;
       Statements both = merged(open, next.step.statements);
-      bool shareAnArray = llvm::any_of(model.arraysOf(open), [&](int array) {
-        return !model.accessesTo(array, next.step.statements).empty();
-      });
+
       // Small pieces are fused for the DRAM latency alone.
       bool isSmall = std::min(pieces.back().cycles, next.cycles) < 20.0 * target.dram.latency;
-      if ((shareAnArray || isSmall) && both.size() <= mostFused &&
-          pieces.back().step.children.empty() && next.step.children.empty())
+      if ((isSmall || shareAnArray(model, open, next.step.statements)) &&
+          both.size() <= mostFused && pieces.back().step.children.empty() &&
+          next.step.children.empty())
         if (const PlannedStep &fused = planLeaf(both, edges, around);
             fused.cycles < pieces.back().cycles + next.cycles) {
           pieces.back() = fused;

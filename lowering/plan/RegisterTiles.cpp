@@ -9,7 +9,7 @@ namespace {
 
 constexpr int64_t longestWholeUnroll = 16, mostUnrolledOps = 256;
 constexpr size_t mostInstructions = 1200;
-constexpr size_t mostVectorAxes = 4, mostJamAxes = 2, laneChoices = 3;
+constexpr size_t mostVectorAxes = 4, mostJamAxes = 2;
 /// A tile this close to the arithmetic pipe's own time cannot be bettered by much.
 constexpr double nearPeak = 1.025;
 
@@ -17,9 +17,9 @@ using InnerLoops = std::map<Var, InnerLoop>;
 
 class TileFinder {
 public:
-  TileFinder(const Model &model, const NestEstimate &scalar, const CompileOptions &options,
-             LaneCostCache &costs)
-      : model(model), scalar(scalar), options(options), costs(costs), jitter(options.planVariant) {
+  TileFinder(const NestEstimate &scalar, RegisterSearch &context)
+      : model(context.model), scalar(scalar), options(context.options), context(context),
+        jitter(options.planVariant) {
     for (size_t loop = scalar.outerLoops; loop < scalar.nest.loops.size(); ++loop)
       if (extentAt(loop) > 1)
         parallel.push_back(loop);
@@ -30,8 +30,17 @@ public:
     std::vector<size_t> vectorLoops = parallel;
     llvm::stable_sort(
         vectorLoops, [&](size_t left, size_t right) { return promiseOf(left) > promiseOf(right); });
-    for (size_t loop : ArrayRef(vectorLoops).take_front(mostVectorAxes))
+    for (auto [rank, loop] : llvm::enumerate(ArrayRef(vectorLoops).take_front(mostVectorAxes))) {
+      // A second choice is kept for tiles that do not suit the first, but not a much shorter one.
+      auto best = llvm::min_element(found);
+      if (best != found.end() &&
+          (isNegligible(*best) ||
+           (isNearPeak(*best->estimate, 1.2, context) &&
+            (rank >= 2 ||
+             extentAt(loop) < std::min(extentAt(vectorLoops.front()), 2 * fewestLanes())))))
+        break;
       explore(loop, std::nullopt, extentAt(loop));
+    }
     return prune();
   }
 
@@ -45,6 +54,15 @@ private:
     std::shared_ptr<const NestEstimate> estimate;
     double score = INFINITY;
     bool isNearPeak = false;
+
+    bool operator<(const Candidate &other) const { return score < other.score; }
+  };
+
+  struct Variant {
+    InnerLoops inner;
+    bool hoists = false;
+
+    bool operator==(const Variant &) const = default;
   };
 
   const Axis &axisAt(size_t loop) const { return scalar.nest.loops[loop].axis; }
@@ -138,13 +156,13 @@ private:
     double cycles = estimate->cycles({});
     // Of two that run alike, the shorter compiles sooner.
     return {estimate, cycles * (1 + 1.5e-4 * estimate->instructions) * jitter.next(),
-            cycles <= nearPeak * estimate->pipeCycles({})};
+            isNearPeak(*estimate, nearPeak, context)};
   }
 
   /// The scalar nest with its loops in order for these roles, and their places in it.
   struct Shape {
-    std::unique_ptr<NestPricer> pricer;
-    Nest nest;
+    std::unique_ptr<NestEstimate> estimate;
+    std::unique_ptr<NestPricer> pricer; ///< Made when first needed.
     std::optional<size_t> vectorLoop, jamLoop;
     int64_t jamExtent = 1;
   };
@@ -167,20 +185,22 @@ private:
       }
     if (reduction)
       estimate.nest.innerLoops[*reduction].lanes = fewestLanes();
-    shape.nest = estimate.nest;
+
     shape.jamExtent = jamLoop ? extentAt(*jamLoop) : 1;
-    shape.pricer = std::make_unique<NestPricer>(estimate, options, costs);
+    shape.estimate = std::make_unique<NestEstimate>(std::move(estimate));
     return shape;
   }
 
-  Candidate rate(Shape &shape, int64_t lanes, int64_t jam, const InnerLoops &inner, bool hoists) {
-    Nest nest = shape.nest;
-    nest.hoists = hoists;
+  Candidate rate(Shape &shape, int64_t lanes, int64_t jam, const Variant &variant) {
+    if (!shape.pricer)
+      shape.pricer = std::make_unique<NestPricer>(*shape.estimate, options, context.costs);
+    Nest nest = shape.estimate->nest;
+    nest.hoists = variant.hoists;
     if (shape.jamLoop)
       nest.loops[*shape.jamLoop].jam = jam;
     if (shape.vectorLoop) {
       nest.loops[*shape.vectorLoop].lanes = lanes;
-      nest.innerLoops = inner;
+      nest.innerLoops = variant.inner;
     } else {
       nest.innerLoops.begin()->second.lanes = lanes;
     }
@@ -188,89 +208,121 @@ private:
   }
 
   /// Jams more and more iterations, while they fit and help.
-  Candidate bestJam(Shape &shape, int64_t lanes, const InnerLoops &inner, bool hoists) {
+  Candidate bestJam(Shape &shape, int64_t lanes, const Variant &variant) {
     Candidate best;
-    int misses = 0;
-    for (int64_t jam : {2, 3, 4, 6, 8, 12}) {
-      if (jam > shape.jamExtent || misses == 2 || best.isNearPeak)
-        break;
-      Candidate candidate = rate(shape, lanes, jam, inner, hoists);
-      if (!candidate.estimate)
-        break;
-      misses = candidate.score < 0.99 * best.score ? 0 : misses + 1;
-      if (candidate.score < best.score)
-        best = candidate;
+    int64_t bestCount = 0;
+    auto attempt = [&](int64_t jam, double gain) {
+      if (jam < 2 || jam > shape.jamExtent || jam == bestCount || best.isNearPeak)
+        return false;
+      Candidate candidate = rate(shape, lanes, jam, variant);
+      if (!(candidate.score * (1 + gain) < best.score))
+        return false;
+      best = std::move(candidate);
+      bestCount = jam;
+      return true;
+    };
+    if (!attempt(std::min<int64_t>(4, shape.jamExtent), 0)) {
+      attempt(2, 0) && attempt(3, 0);
+      return best;
     }
-    // A short loop taken whole can turn strided accesses into segments.
-    if (shape.jamExtent <= 8 && !best.isNearPeak)
-      if (Candidate all = rate(shape, lanes, shape.jamExtent, inner, hoists);
-          all.score < best.score)
-        best = all;
-    // One more often fills the register file, or divides the extent.
-    int64_t jam = best.estimate ? best.estimate->nest.loops[*shape.jamLoop].jam + 1 : 0;
-    if (jam > 4 && jam <= shape.jamExtent && !best.isNearPeak)
-      if (Candidate more = rate(shape, lanes, jam, inner, hoists); more.score < best.score)
-        best = more;
+    if (attempt(8, 0.005))
+      attempt(12, 0.01);
+    else if (attempt(6, 0))
+      attempt(7, 0);
+    else
+      attempt(5, 0);
+    // A short loop taken whole has no remainder, and can turn strided accesses into segments.
+    if (shape.jamExtent <= 16)
+      attempt(shape.jamExtent, 0);
     return best;
+  }
+
+  std::vector<Variant> variants(bool unrolls) const {
+    std::vector<Variant> all = {{unrolling(true, 1), false}, {unrolling(true, 1), true}};
+    for (const InnerLoops &inner : {unrolling(true, 4), unrolling(false, 1), unrolling(true, 8)})
+      if (unrolls && !llvm::is_contained(all, Variant{inner, false}))
+        all.push_back({inner, false});
+    return all;
+  }
+
+  std::vector<size_t> jamLoopsFor(std::optional<size_t> vectorLoop) const {
+    std::vector<size_t> loops = parallel;
+    llvm::erase(loops, vectorLoop);
+    auto appeal = [&](size_t loop) {
+      return std::tuple(reuseAlong(loop, vectorLoop), std::min<int64_t>(extentAt(loop), 8), loop);
+    };
+    llvm::stable_sort(loops,
+                      [&](size_t left, size_t right) { return appeal(left) > appeal(right); });
+    loops.resize(std::min(loops.size(), mostJamAxes));
+    return loops;
+  }
+
+  /// The best tile of this many lanes: each jammed loop with the plainest variant that fits, then
+  /// the other variants on the winner.
+  Candidate bestAt(int64_t lanes, std::vector<Shape> &shapes, ArrayRef<Variant> variants) {
+    Candidate best;
+    for (const Variant &variant : variants)
+      if (!best.isNearPeak)
+        best = std::min(best, rate(shapes.front(), lanes, 1, variant));
+    if (!best.estimate)
+      return best;
+
+    Candidate jammed;
+    Shape *winner = nullptr;
+    for (Shape &shape : llvm::drop_begin(shapes))
+      for (const Variant &variant : variants) {
+        if (best.isNearPeak || jammed.isNearPeak || variant.hoists)
+          continue;
+        Candidate candidate = bestJam(shape, lanes, variant);
+        if (candidate < jammed) {
+          jammed = candidate;
+          winner = &shape;
+        }
+        if (candidate.estimate)
+          break;
+      }
+    for (const Variant &variant : llvm::drop_begin(variants))
+      if (winner && !jammed.isNearPeak)
+        jammed = std::min(jammed, rate(*winner, lanes,
+                                       jammed.estimate->nest.loops[*winner->jamLoop].jam, variant));
+    return std::min(best, jammed);
   }
 
   void explore(std::optional<size_t> vectorLoop, std::optional<Var> reduction, int64_t extent) {
     if (!options.vectorizes)
       return;
-    std::vector<InnerLoops> unrollings = {unrolling(true, 1)};
-    InnerLoops deepest = unrolling(true, 8);
-    for (const InnerLoops &other : {unrolling(true, 4), unrolling(false, 1), deepest})
-      if (vectorLoop && !llvm::is_contained(unrollings, other))
-        unrollings.push_back(other);
-    Shape plain = shapeFor(vectorLoop, reduction, std::nullopt);
-    Candidate narrowest = rate(plain, fewestLanes(), 1, {}, false);
+    std::vector<Shape> shapes;
+    shapes.push_back(shapeFor(vectorLoop, reduction, std::nullopt));
+    int64_t most = std::max<int64_t>(llvm::PowerOf2Ceil(extent), fewestLanes());
+    Candidate narrowest = rate(shapes.front(), fewestLanes(), 1, {});
     if (!narrowest.estimate)
       return;
+    most = std::min<int64_t>(most, 8 * options.target.vector.registerBits /
+                                       narrowest.estimate->widestBits);
+    for (size_t loop : jamLoopsFor(vectorLoop))
+      shapes.push_back(shapeFor(vectorLoop, reduction, loop));
 
-    std::vector<size_t> jamLoops = parallel;
-    llvm::erase(jamLoops, vectorLoop);
-    llvm::stable_sort(jamLoops, [&](size_t left, size_t right) {
-      return std::tuple(reuseAlong(left, vectorLoop), std::min<int64_t>(extentAt(left), 8), left) >
-             std::tuple(reuseAlong(right, vectorLoop), std::min<int64_t>(extentAt(right), 8),
-                        right);
-    });
-    jamLoops.resize(std::min(jamLoops.size(), mostJamAxes));
-    std::vector<Shape> jammed(jamLoops.size());
-
-    int64_t most =
-        std::min<int64_t>(8 * options.target.vector.registerBits / narrowest.estimate->widestBits,
-                          std::max<int64_t>(llvm::PowerOf2Ceil(extent), fewestLanes()));
-    size_t fitting = 0;
-    for (int64_t lanes = most; lanes >= fewestLanes() && fitting < laneChoices; lanes /= 2) {
-      Candidate best;
-      auto consider = [&](const Candidate &candidate) {
-        if (candidate.score < best.score)
-          best = candidate;
-      };
-      for (const InnerLoops &inner : unrollings)
-        for (bool hoists : {false, true})
-          if (!best.isNearPeak)
-            consider(rate(plain, lanes, 1, inner, hoists));
+    // Fewer lanes leave more registers. They are tried until that stops paying.
+    std::vector<Variant> all = variants(vectorLoop.has_value());
+    double previous = INFINITY;
+    for (int64_t lanes = most; lanes >= fewestLanes(); lanes /= 2) {
+      Candidate best = bestAt(lanes, shapes, all);
       if (!best.estimate)
         continue;
-      ++fitting;
-      for (auto [shape, loop] : llvm::zip(jammed, jamLoops))
-        for (const InnerLoops &inner : unrollings)
-          for (bool hoists : {false, true}) {
-            if (best.isNearPeak || (hoists && &inner != &unrollings.front()) ||
-                (inner == deepest && &inner != &unrollings.front()))
-              continue;
-            if (!shape.pricer)
-              shape = shapeFor(vectorLoop, reduction, loop);
-            consider(bestJam(shape, lanes, inner, hoists));
-          }
       found.push_back(best);
+      if (best.score > previous || isNegligible(best) || (best.isNearPeak && lanes < most))
+        break;
+      previous = best.score;
     }
+  }
+
+  bool isNegligible(const Candidate &candidate) const {
+    return candidate.score * candidate.estimate->outerTrips() < 8 * context.negligibleCycles;
   }
 
   Estimates prune() {
     constexpr double hopeless = 4;
-    llvm::stable_sort(found, [](auto &left, auto &right) { return left.score < right.score; });
+    llvm::stable_sort(found);
     Estimates kept;
     for (const Candidate &candidate : found)
       if (candidate.score < hopeless * found.front().score)
@@ -281,7 +333,7 @@ private:
   const Model &model;
   const NestEstimate &scalar;
   const CompileOptions &options;
-  LaneCostCache &costs;
+  RegisterSearch &context;
   Jitter jitter;
   std::vector<size_t> parallel;
   std::vector<Candidate> found;
@@ -289,14 +341,19 @@ private:
 
 } // namespace
 
-Estimates findRegisterTiles(const Model &model, const NestEstimate &scalar,
-                            const CompileOptions &options, LaneCostCache &costs) {
-  return TileFinder(model, scalar, options, costs).acrossParallelLoops();
+bool isNearPeak(const NestEstimate &estimate, double ratio, const RegisterSearch &context) {
+  double cycles = estimate.cycles({}), least = estimate.pipeCycles({});
+  return estimate.isVector() &&
+         (cycles <= ratio * least ||
+          (cycles - least) * estimate.outerTrips() <= context.negligibleCycles);
 }
 
-Estimates findReductionTiles(const Model &model, const NestEstimate &scalar, Var reduction,
-                             const CompileOptions &options, LaneCostCache &costs) {
-  return TileFinder(model, scalar, options, costs).alongReduction(reduction);
+Estimates findRegisterTiles(const NestEstimate &scalar, RegisterSearch &context) {
+  return TileFinder(scalar, context).acrossParallelLoops();
+}
+
+Estimates findReductionTiles(const NestEstimate &scalar, Var reduction, RegisterSearch &context) {
+  return TileFinder(scalar, context).alongReduction(reduction);
 }
 
 } // namespace sluice

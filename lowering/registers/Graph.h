@@ -35,7 +35,9 @@ struct Node {
     Branch,
   };
   Kind kind = Kind::Outside;
-  mlir::Type type; ///< Of one lane.
+  mlir::Type type;           ///< Of one lane.
+  unsigned bits = 0;         ///< Of that type in a lane.
+  unsigned elementWidth = 0; ///< That `vsetvli` must have set; 0 for any.
   bool isVector = false;
   BlockId block = 0;
   int copy = 0; ///< The jammed iteration that it was first made for.

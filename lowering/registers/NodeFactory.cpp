@@ -48,6 +48,18 @@ NodeId NodeFactory::addUnlisted(Node node) {
   node.block = node.kind == Kind::Outside ? 0 : path.back().id;
   node.origin = origin;
   node.copy = copy;
+  if (node.type)
+    node.bits = node.type.isIndex()        ? 32
+                : node.type.isIntOrFloat() ? node.type.getIntOrFloatBitWidth()
+                                           : 0;
+  // An access names its own width, and an op that widens or narrows runs at the smaller one.
+  if (node.length != noNode && !node.isAccess()) {
+    node.elementWidth = node.bits > 1 ? node.bits : UINT_MAX;
+    if (node.operands.size() > 1 || node.bits == 1)
+      for (NodeId operand : node.operands)
+        if (unsigned bits = graph.nodes[operand].bits; bits > 1)
+          node.elementWidth = std::min(node.elementWidth, bits);
+  }
   graph.nodes.push_back(std::move(node));
   hasFailed |= graph.nodes.size() > mostNodes;
   return graph.nodes.size() - 1;

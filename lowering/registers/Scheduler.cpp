@@ -32,7 +32,7 @@ public:
     for (const GraphBlock &block : graph.blocks)
       for (NodeId id : block.nodes) {
         const Node &node = graph.nodes[id];
-        hasMasks |= node.isVector && node.type.isInteger(1);
+        hasMasks |= node.isVector && node.bits == 1;
         largest = std::max(largest, size[id]);
         smallest = size[id] ? std::min(smallest, size[id]) : smallest;
       }
@@ -300,18 +300,22 @@ private:
         llvm::all_of(candidates, isWasteful))
       candidates.push_back(thriftyOrder(block, candidates.front()));
 
-    for (size_t index = 0, count = candidates.size(); index < count; ++index) {
-      Pressure pressure = measure(block, candidates[index], around);
-      if (pressure.peak <= budget)
-        fillStalls(block, candidates.emplace_back(candidates[index]), pressure.during);
-    }
     std::optional<std::tuple<int64_t, double, int64_t>> bestRank;
     Order best;
-    for (const Order &order : candidates) {
+    for (Order &order : candidates) {
+      if (Pressure pressure = measure(block, order, around); pressure.peak <= budget) {
+        Order filled = order;
+        fillStalls(block, filled, pressure.during);
+        if (Pressure after = measure(block, filled, around);
+            after.peak <= budget && after.copied.size() <= pressure.copied.size())
+          order = std::move(filled);
+      }
       Pressure pressure = adopt(block, order, around);
-      double cycles =
-          pressure.peak > budget ? 0 : blockCycles(graph, result, block, graph.usualLength, target);
-      std::tuple rank(std::max(pressure.peak, budget), cycles, pressure.peak);
+      bool needsTiming = pressure.peak <= budget && candidates.size() > 1;
+      std::tuple rank(std::max(pressure.peak, budget),
+                      needsTiming ? blockCycles(graph, result, block, graph.usualLength, target)
+                                  : 0,
+                      pressure.peak);
       if (!bestRank || rank < *bestRank) {
         bestRank = rank;
         best = nodes;

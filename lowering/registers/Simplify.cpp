@@ -73,6 +73,7 @@ void joinFields(Graph &graph, GraphBlock &block, llvm::ArrayRef<NodeId> fields) 
     else
       node = {.kind = Kind::Field,
               .type = node.type,
+              .bits = node.bits,
               .isVector = true,
               .block = node.block,
               .copy = node.copy,

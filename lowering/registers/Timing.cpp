@@ -1,6 +1,6 @@
 #include "lowering/registers/Timing.h"
 
-#include "dialects/Dialect.h"
+#include "mlir/IR/BuiltinTypes.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -16,8 +16,6 @@ constexpr int64_t loadLatency = 2, takenBranch = 2, reductionLatency = 12;
 /// From issue to the first beat, when the queue is empty.
 constexpr int64_t dispatchLatency = 1;
 
-int64_t laneBits(Type type) { return type.isIndex() ? 32 : type.getIntOrFloatBitWidth(); }
-
 bool usesPipe(const Node &node) { return node.isVector || node.kind == Kind::Reduce; }
 
 bool isFloatOp(const Node &node) {
@@ -29,10 +27,13 @@ bool isFloatOp(const Node &node) {
 int64_t registersFor(const Graph &graph, const Node &node, const Target &target) {
   if (!node.isVector)
     return 0;
-  return llvm::divideCeil(graph.lanes * laneBits(node.type), target.vector.registerBits);
+  return llvm::divideCeil(graph.lanes * node.bits, target.vector.registerBits);
 }
 
 int64_t bankConflicts(int64_t strideBytes, const Target &target) {
+  if (strideBytes % (2 * wordBytes) == wordBytes &&
+      target.scratchpad.banks * 32 >= target.vector.datapathBits)
+    return 1;
   int64_t lanes = target.vector.datapathBits / (8 * wordBytes), worst = 1;
   SmallVector<int, 64> wordsInBank(target.scratchpad.banks);
   for (int64_t lane = 0, previous = -1; lane < lanes; ++lane) {
@@ -44,7 +45,7 @@ int64_t bankConflicts(int64_t strideBytes, const Target &target) {
 }
 
 int64_t accessBeats(const Node &access, int64_t length, const Target &target) {
-  int64_t bytes = storageBytes(access.type), datapath = target.vector.datapathBits / 8;
+  int64_t bytes = access.bits / 8, datapath = target.vector.datapathBits / 8;
   if (access.stride == access.number && access.offsets == noNode)
     return llvm::divideCeil(length * access.number * bytes, datapath);
   // Random lanes collide about once in each beat.
@@ -78,15 +79,7 @@ const PipeModel::Times &PipeModel::timesOf(NodeId id) const {
 PipeModel::VectorType PipeModel::vectorTypeFor(const Node &node) const {
   if (!usesPipe(node))
     return vectorType;
-  // An access names its own width, and an op that widens or narrows runs at the smaller one.
-  if (node.isAccess())
-    return {node.length, vectorType.second};
-  int64_t bits = node.type.isInteger(1) ? INT64_MAX : laneBits(node.type);
-  if (node.operands.size() > 1 || node.type.isInteger(1))
-    for (NodeId operand : node.operands)
-      if (Type type = graph.nodes[operand].type; !type.isInteger(1))
-        bits = std::min(bits, laneBits(type));
-  return {node.length, bits};
+  return {node.length, node.elementWidth ? node.elementWidth : vectorType.second};
 }
 
 int64_t PipeModel::issueTimeOf(const Node &node) const {
@@ -140,13 +133,13 @@ void PipeModel::issue(NodeId id, bool needsCopy) {
     return;
   }
 
-  int64_t bits = node.kind == Kind::Compute ? node.cost.datapathBits : laneBits(node.type);
+  int64_t bits = node.kind == Kind::Compute ? node.cost.datapathBits : node.bits;
   int64_t instructions = node.kind == Kind::Compute ? node.cost.instructions : 1;
   int64_t beats =
       std::max<int64_t>(llvm::divideCeil(length * bits, target.vector.datapathBits), instructions);
   int64_t latency = node.kind == Kind::Compute ? node.cost.latency : 1;
   if (needsCopy) {
-    beats += llvm::divideCeil(graph.lanes * laneBits(node.type), target.vector.datapathBits);
+    beats += llvm::divideCeil(graph.lanes * node.bits, target.vector.datapathBits);
     ++instructions;
   }
   if (node.isAccess()) {
@@ -189,7 +182,7 @@ void PipeModel::repeat(BlockId block) {
       holder = graph.nodes[holder].operands.back();
     const Node &first = graph.nodes[holder];
     if (first.isVector && first.kind == Kind::Argument && holder != slot.argument) {
-      pipeFree[0] += 2 * graph.lanes * laneBits(first.type) / target.vector.datapathBits;
+      pipeFree[0] += 2 * graph.lanes * first.bits / target.vector.datapathBits;
       ++issueTime;
     }
   }
