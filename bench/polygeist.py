@@ -92,13 +92,14 @@ class Translator:
             tree = ast.parse(self.affine(subscript), mode="eval")
             for name in ast.walk(tree):
                 if isinstance(name, ast.Name):
-                    name.id = f"symbol(%{name.id}_index)" if name.id in self.sizes else f"%{name.id}"
+                    is_size = name.id in self.sizes
+                    name.id = f"symbol(%{name.id}_index)" if is_size else f"%{name.id}"
             indices.append(ast.unparse(tree))
         memref = self.type_of(ast.unparse(node.value))
         return f"%{ast.unparse(node.value)}[{', '.join(indices)}] : {memref}", \
             memref[:-1].split("x")[-1]
 
-    def compare(self, operator: type, left: Value, right: Value) -> str:
+    def compare(self, operator: type[ast.cmpop], left: Value, right: Value) -> str:
         on_floats, on_integers = PREDICATES[operator]
         op = f"cmpf {on_floats}" if left[1] == self.real else f"cmpi {on_integers}"
         return self.define(f"arith.{op}, {left[0]}, {right[0]} : {left[1]}", "i1")[0]
