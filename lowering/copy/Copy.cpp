@@ -197,8 +197,7 @@ private:
         MemRefType::get(shape, element, layout,
                         memorySpaceAttr(before.getContext(), MemorySpace::Scratchpad)),
         before.getStringAttr(array.label), IntegerAttr());
-    if (buffer.slots > 1)
-      made->setAttr(mark::slots, before.getI64IntegerAttr(buffer.slots));
+
     storage.memref = made;
     return storage;
   }
@@ -215,6 +214,7 @@ private:
       auto type = MemRefType::get({1}, before.getI32Type(), MemRefLayoutAttrInterface(),
                                   memorySpaceAttr(before.getContext(), MemorySpace::Tags));
       Value tags = BufferOp::create(before, at, type, StringAttr(), IntegerAttr());
+      inner.memref.getDefiningOp()->setAttr(mark::slots, before.getI64IntegerAttr(buffer.slots));
       auto [in, out] = findTransferBoxes(dependences, buffer, box, scope);
       if (in)
         inbound.push_back({*in, *outer, inner, tags, at, &model.arrays[buffer.array]});

@@ -149,6 +149,29 @@ bool Dependences::readsOwnWrites(ArrayRef<int> accesses, unsigned depth,
   return true;
 }
 
+int64_t Dependences::safeRun(ArrayRef<int> statements) const {
+  const std::vector<Var> &loops = model.statements[statements.front()].loops;
+  Linear innermost = Linear::of(loops.back());
+  int64_t run = Range::infinity;
+  for (int array : model.arraysOf(statements)) {
+    std::vector<int> accesses = model.accessesTo(array, statements);
+    // Only a later iteration's access that stands no later in the body would run too early.
+    for (int first : accesses)
+      for (int second : accesses) {
+        const Access &early = model.accesses[first], &late = model.accesses[second];
+        bool keepsOrder = second > first && early.isCertain && late.isCertain;
+        if (keepsOrder || !(early.isWrite || late.isWrite))
+          continue;
+        System pairs = model.statements[early.statement].domain;
+        append(pairs, twin(model.statements[late.statement].domain));
+        requireSameElement(pairs, early, late);
+        requireOrder(pairs, early.statement, loops.size() - 1, loops.size(), /*twinIsLater=*/true);
+        run = std::min(run, rangeOf(pairs, twin(innermost) - innermost).low);
+      }
+  }
+  return run;
+}
+
 Range differenceOf(const Model &model, const System &leftPoints, const Linear &left,
                    const System &rightPoints, const Linear &right) {
   System both = leftPoints;

@@ -36,6 +36,10 @@ public:
   bool readsOwnWrites(llvm::ArrayRef<int> accesses, unsigned depth,
                       llvm::function_ref<System(int statement)> scopeOf) const;
 
+  /// How many iterations of the innermost loop, which all of `statements` share, can run access by
+  /// access: each access for all of them before the next access for any.
+  int64_t safeRun(llvm::ArrayRef<int> statements) const;
+
   const Model &model;
 
 private:

@@ -1,1 +1,1 @@
-sluice_stage(SluiceOverlap SOURCES Overlap.cpp)
+sluice_stage(SluiceOverlap SOURCES Overlap.cpp Prefetch.cpp)

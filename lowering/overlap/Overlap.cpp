@@ -3,11 +3,13 @@
 #include "lowering/overlap/Overlap.h"
 
 #include "dialects/MemoryOps.h"
+#include "lowering/overlap/Prefetch.h"
 #include "lowering/schedule/Marks.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 
@@ -49,7 +51,8 @@ public:
   explicit Pipeliner(Stream given)
       : stream(std::move(given)), builder(stream.buffer), at(stream.buffer.getLoc()) {}
 
-  void run() {
+  /// Returns the buffer that holds all the slots.
+  Value run() {
     multiplyStorage();
     scf::ForOp outermost = stream.loops.front();
     Block *body = stream.loops.back().getBody();
@@ -80,6 +83,7 @@ public:
     stream.buffer.replaceAllUsesWith(current);
     stream.buffer.erase();
     stream.tags.erase();
+    return storage;
   }
 
 private:
@@ -192,22 +196,31 @@ void sinkWaits(Block &body) {
 
 } // namespace
 
-LogicalResult overlapTransfers(ModuleOp module, const CompileOptions & /*options*/) {
+LogicalResult overlapTransfers(ModuleOp module, const CompileOptions &options) {
   std::vector<BufferOp> buffers;
   module.walk([&](BufferOp buffer) {
     if (buffer->hasAttr(mark::slots))
       buffers.push_back(buffer);
   });
   SetVector<Block *> bodies;
+  DenseSet<Value> generated;
   for (BufferOp buffer : buffers) {
+    if (buffer->getAttrOfType<IntegerAttr>(mark::slots).getInt() == 1) {
+      buffer->removeAttr(mark::slots);
+      generated.insert(buffer);
+      continue;
+    }
     FailureOr<Stream> stream = findStream(buffer);
     if (failed(stream))
       return failure();
     bodies.insert(stream->loops.back().getBody());
-    Pipeliner(*stream).run();
+    generated.insert(Pipeliner(*stream).run());
   }
   for (Block *body : bodies)
     sinkWaits(*body);
+  for (auto function : module.getOps<FunctionOpInterface>())
+    if (!function.isExternal())
+      prefetchAcrossSteps(function.front(), generated, options.bufferBytes());
   return success();
 }
 

@@ -176,8 +176,27 @@ private:
     return success();
   }
 
+  LogicalResult checkOrdered(const Nest &nest, ArrayRef<Level> levels) {
+    const std::vector<Var> &loops = model.statements[nest.statements.front()].loops;
+    auto isAround = [&](Var loop) {
+      return llvm::any_of(levels, [&](const Level &level) {
+        return level.size == 1 && level.axis->at(nest.statements.front()).isLoop(loop);
+      });
+    };
+    if (nest.loops.size() != 1 || loops.empty() || nest.loops.front().jam > 1 ||
+        nest.loops.front().axis != axisOfLoop(nest.statements, loops.back()) ||
+        !llvm::all_of(llvm::drop_end(loops), isAround))
+      return refuse() << "an ordered nest has one loop, the innermost, inside all the others";
+    int64_t most = safeLanes(dependences, nest.statements, loops.size() - 1);
+    if (nest.loops.front().lanes > most)
+      return refuse() << "dependences allow this ordered nest " << most << " lanes at most";
+    return success();
+  }
+
   LogicalResult checkNest(const Nest &nest, Edges edges, Levels levels, const Homes &homes) {
     int vectorLoops = 0;
+    if (nest.isOrdered && failed(checkOrdered(nest, levels)))
+      return failure();
     // Every loop from the first vector or jammed one inwards is part of the register tile.
     bool hasRole = false;
     for (const PointLoop &loop : nest.loops) {
@@ -187,7 +206,8 @@ private:
         return refuse() << "a nest's loop runs along all its statements, and is a vector or a "
                            "jammed loop only in an innermost nest";
       if (failed(checkLanes(loop.lanes, vectorLoops)) ||
-          failed(checkAxis(loop.axis, edges, hasRole ? Ordering::Parallel : Ordering::Forward,
+          failed(checkAxis(loop.axis, edges,
+                           hasRole && !nest.isOrdered ? Ordering::Parallel : Ordering::Forward,
                            hasRole ? "a loop of the register tile" : "a loop's place in its nest")))
         return failure();
       edges = atOnePosition(dependences, edges, loop.axis);

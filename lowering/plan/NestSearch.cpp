@@ -77,6 +77,15 @@ std::vector<Nest> extractNests(const Model &model, const NestChoice &choice, con
   return {Nest{{statements.begin(), statements.end()}, {{choice.axis}}, std::move(nests)}};
 }
 
+int64_t safeLanes(const Dependences &dependences, ArrayRef<int> statements, unsigned depth) {
+  const Model &model = dependences.model;
+  bool isInnermost =
+      model.commonDepth(statements) > depth && llvm::all_of(statements, [&](int each) {
+        return model.statements[each].loops.size() == depth + 1;
+      });
+  return isInnermost ? dependences.safeRun(statements) : 0;
+}
+
 bool isReductionLoop(Dependences &dependences, int statement, Edges edges, FloatMode floatMode) {
   const Model &model = dependences.model;
   Var loop = model.statements[statement].loops.back();
@@ -157,6 +166,11 @@ Choice NestSearch::asOneNest(const std::vector<int> &statements, const Edges &ed
       isReductionLoop(dependences, statements.front(), edges, options.floatMode)) {
     parallel.variables.clear();
     addLeaves(choices, findReductionTiles(parallel, loops.back(), registers));
+  }
+  if (int64_t lanes = choices.empty() ? safeLanes(dependences, statements, depth) : 0; lanes > 1) {
+    NestEstimate ordered = scalarNest(statements, depth, axisOfLoop(statements, loops.back()), 0);
+    ordered.nest.isOrdered = true;
+    addLeaves(choices, findRegisterTiles(ordered, registers, lanes));
   }
   addLeaves(choices, {std::make_shared<NestEstimate>(scalarNest(statements, depth, {}, 0))});
   return known = combine(Kind::Any, std::move(choices));

@@ -29,6 +29,9 @@ struct ChosenNests {
 ChosenNests chooseNests(const Model &model, const NestChoice &choice, const Tiling &tiling);
 std::vector<Nest> extractNests(const Model &model, const NestChoice &choice, const Tiling &tiling);
 
+/// The most lanes that a nest whose one loop is the innermost of all `statements` may have.
+int64_t safeLanes(const Dependences &dependences, llvm::ArrayRef<int> statements, unsigned depth);
+
 /// Whether the innermost loop of `statement` carries only reductions that may be reordered.
 bool isReductionLoop(Dependences &dependences, int statement, Edges edges, FloatMode floatMode);
 

@@ -25,7 +25,7 @@ public:
         parallel.push_back(loop);
   }
 
-  Estimates acrossParallelLoops() {
+  Estimates acrossParallelLoops(int64_t mostLanes) {
     // Loops that run along rows come first: their accesses are the cheapest.
     std::vector<size_t> vectorLoops = parallel;
     llvm::stable_sort(
@@ -39,7 +39,9 @@ public:
             (rank >= 2 ||
              extentAt(loop) < std::min(extentAt(vectorLoops.front()), 2 * fewestLanes())))))
         break;
-      explore(loop, std::nullopt, extentAt(loop));
+      if (mostLanes >= fewestLanes())
+        explore(loop, std::nullopt,
+                std::min<int64_t>(extentAt(loop), llvm::bit_floor<uint64_t>(mostLanes)));
     }
     return prune();
   }
@@ -348,8 +350,9 @@ bool isNearPeak(const NestEstimate &estimate, double ratio, const RegisterSearch
           (cycles - least) * estimate.outerTrips() <= context.negligibleCycles);
 }
 
-Estimates findRegisterTiles(const NestEstimate &scalar, RegisterSearch &context) {
-  return TileFinder(scalar, context).acrossParallelLoops();
+Estimates findRegisterTiles(const NestEstimate &scalar, RegisterSearch &context,
+                            int64_t mostLanes) {
+  return TileFinder(scalar, context).acrossParallelLoops(mostLanes);
 }
 
 Estimates findReductionTiles(const NestEstimate &scalar, Var reduction, RegisterSearch &context) {

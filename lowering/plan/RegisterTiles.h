@@ -20,7 +20,8 @@ bool isNearPeak(const NestEstimate &estimate, double ratio, const RegisterSearch
 
 /// The register tiles worth keeping for a nest whose own loops, after the outer ones, are parallel.
 /// They differ in what tile sizes suit them.
-Estimates findRegisterTiles(const NestEstimate &scalar, RegisterSearch &context);
+Estimates findRegisterTiles(const NestEstimate &scalar, RegisterSearch &context,
+                            int64_t mostLanes = Range::infinity);
 
 /// The same with the source loop `reduction`, which is none of the nest's, as the vector loop.
 Estimates findReductionTiles(const NestEstimate &scalar, Var reduction, RegisterSearch &context);

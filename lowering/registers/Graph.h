@@ -89,13 +89,15 @@ struct Graph {
   std::vector<GraphBlock> blocks; ///< The first is the outermost.
   int64_t lanes = 0;
   int64_t usualLength = 0;
+  bool isOrdered = false; ///< One lane may touch what another does.
 };
 
 /// Whether two accesses of one jammed iteration may touch one element.
-inline bool mayOverlap(const Node &left, const Node &right) {
+inline bool mayOverlap(const Graph &graph, const Node &left, const Node &right) {
   return left.value == right.value &&
-         (left.offsets != noNode || right.offsets != noNode || left.stride != right.stride ||
-          left.offset.terms != right.offset.terms || left.offset == right.offset);
+         (graph.isOrdered || left.offsets != noNode || right.offsets != noNode ||
+          left.stride != right.stride || left.offset.terms != right.offset.terms ||
+          left.offset == right.offset);
 }
 
 } // namespace sluice

@@ -17,7 +17,7 @@ bool isOverwritten(const Graph &graph, NodeId id) {
   for (const Node &later : llvm::drop_begin(graph.nodes, id + 1)) {
     if (!later.isAccess() || later.value != store.value)
       continue;
-    if (later.kind == Kind::Load && later.copy == store.copy && mayOverlap(store, later))
+    if (later.kind == Kind::Load && later.copy == store.copy && mayOverlap(graph, store, later))
       return false;
     if (later.kind == Kind::Store && later.block == store.block && later.mask == noNode &&
         later.offsets == noNode && store.offsets == noNode && later.length == store.length &&
@@ -92,7 +92,7 @@ void formSegments(Graph &graph, GraphBlock &block, const Target &target) {
       return other.isAccess() && &other != &access && other.value == access.value &&
              (other.kind != access.kind ||
               (other.kind == Kind::Store && other.copy == access.copy &&
-               mayOverlap(access, other)));
+               mayOverlap(graph, access, other)));
     });
   };
   using Key = std::tuple<const void *, Kind, int64_t, NodeId, Linear>;
@@ -129,7 +129,7 @@ void orderAccesses(Graph &graph, const GraphBlock &block) {
       continue;
     auto follow = [&](llvm::ArrayRef<NodeId> earlier) {
       for (NodeId other : earlier)
-        if (graph.nodes[other].copy == node.copy && mayOverlap(graph.nodes[other], node))
+        if (graph.nodes[other].copy == node.copy && mayOverlap(graph, graph.nodes[other], node))
           node.after.push_back(other);
     };
     follow(stores);

@@ -205,6 +205,7 @@ void Walker::visitJammedLoop(scf::ForOp loop, Copies copies) {
 
 void Walker::visitVectorLoop(scf::ForOp loop, Copies copies) {
   int64_t lanes = nodes.graph.lanes = markOf(loop, mark::lanes, 0);
+  nodes.graph.isOrdered = loop->hasAttr(mark::ordered);
   int64_t most = markOf(loop, mark::mostTrips, 0);
   ArrayRef<int64_t> trips = tripsOf(loop);
   nodes.graph.usualLength = most ? std::min(most, lanes) : lanes;

@@ -126,7 +126,9 @@ void Walker::store(NodeId value, Value memref, ArrayRef<Linear> indices, Copy &c
   bool isExact = copy.mask == noNode && node.offsets == noNode;
   node.operands = {node.isVector ? nodes.asVector(value) : value};
   nodes.append(std::move(node));
-  llvm::erase_if(copy.known, [&](const Place &known) { return mayMeet(known, place); });
+  llvm::erase_if(copy.known, [&](const Place &known) {
+    return nodes.graph.isOrdered || mayMeet(known, place);
+  });
   place.node = value;
   if (isExact)
     copy.known.push_back(place);
@@ -154,7 +156,7 @@ std::vector<Walker::Promotion> Walker::findPromotions(Operation *loop, Copy &cop
   std::vector<Promotion> all;
   for (auto &[memref, accesses] : byMemref) {
     std::map<Linear, Promotion> byOffset;
-    bool canStay = copy.mask == noNode;
+    bool canStay = copy.mask == noNode && !nodes.graph.isOrdered;
     for (Operation *access : accesses) {
       SmallVector<Linear, 2> indices;
       for (OpOperand &index : accessIndices(access)) {

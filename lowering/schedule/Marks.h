@@ -5,7 +5,7 @@
 
 namespace sluice::mark {
 
-// On a `sluice.buffer`.
+// On each `sluice.buffer` that the copy stage transfers to or from.
 constexpr llvm::StringLiteral slots = "sluice.slots";
 
 // On a `memref.alloca` of one element that no iteration of a vector or jammed loop passes on.
@@ -19,6 +19,8 @@ constexpr llvm::StringLiteral apart = "sluice.apart";
 // `reduces` loop accumulates into places that do not move with it.
 constexpr llvm::StringLiteral lanes = "sluice.lanes";
 constexpr llvm::StringLiteral reduces = "sluice.reduces";
+/// Lanes depend on one another, so accesses to one array keep their order.
+constexpr llvm::StringLiteral ordered = "sluice.ordered";
 constexpr llvm::StringLiteral jam = "sluice.jam";
 constexpr llvm::StringLiteral hoists = "sluice.hoists";
 constexpr llvm::StringLiteral unroll = "sluice.unroll";
@@ -27,7 +29,7 @@ constexpr llvm::StringLiteral mostTrips = "sluice.most_trips";
 /// Every trip count that the loop can have.
 constexpr llvm::StringLiteral trips = "sluice.trips";
 
-constexpr llvm::StringLiteral onLoopsAndVariables[] = {variable, lanes,  reduces,   jam,
+constexpr llvm::StringLiteral onLoopsAndVariables[] = {variable, lanes,  reduces,   ordered, jam,
                                                        hoists,   unroll, mostTrips, trips};
 
 } // namespace sluice::mark

@@ -142,7 +142,7 @@ public:
       if (loop.lanes)
         place.vectorLoop = lastVariable;
     }
-    if (place.vectorLoop)
+    if (place.vectorLoop && !nest.isOrdered)
       separateReads(nest, place, beforeLoops);
     for (const Nest &child : nest.children)
       if (failed(build(child, place)))
@@ -374,6 +374,7 @@ private:
 
 void markLoop(Operation *loop, const PointLoop &role, const Nest &nest) {
   setMark(loop, mark::lanes, role.lanes, role.lanes);
+  setMark(loop, mark::ordered, nest.isOrdered && role.lanes);
   setMark(loop, mark::jam, role.jam > 1, role.jam);
   setMark(loop, mark::hoists, nest.hoists && (role.lanes || role.jam > 1));
 }

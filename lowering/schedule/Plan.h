@@ -43,7 +43,8 @@ struct Nest {
   std::vector<PointLoop> loops;
   std::vector<Nest> children;
   std::map<Var, InnerLoop> innerLoops;
-  bool hoists = false; ///< Keeps in registers what the jammed loop does not change.
+  bool isOrdered = false; ///< Its only loop, the vector loop, carries dependences.
+  bool hoists = false;    ///< Keeps in registers what the jammed loop does not change.
 };
 
 struct TileLoop {

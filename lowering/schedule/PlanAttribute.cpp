@@ -54,6 +54,7 @@ private:
                    {"loops", list(nest.loops)},
                    {"inner", inner.empty() ? nullptr : builder.getArrayAttr(inner)},
                    {"hoist", flag(nest.hoists)},
+                   {"ordered", flag(nest.isOrdered)},
                    {"nests", list(nest.children)}});
   }
 
@@ -148,8 +149,10 @@ private:
   }
 
   Nest readNest(Attribute attribute) {
-    DictionaryAttr fields = record(attribute, {"statements", "loops", "inner", "hoist", "nests"});
+    DictionaryAttr fields =
+        record(attribute, {"statements", "loops", "inner", "hoist", "ordered", "nests"});
     Nest nest{.statements = readIds(fields, "statements", model.statements.size()),
+              .isOrdered = fields.contains("ordered"),
               .hoists = fields.contains("hoist")};
     for (Attribute item : list(fields, "loops")) {
       DictionaryAttr loop = record(item, {"axis", "lanes", "jam"});

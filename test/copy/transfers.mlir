@@ -1,8 +1,8 @@
 // RUN: sluice-opt %s --copy --cse --split-input-file --mlir-print-local-scope | FileCheck %s
 
 // CHECK-LABEL: @last_tile_is_clipped_and_a_written_box_is_not_fetched
-// CHECK: %[[IN:.*]] = sluice.buffer "arg0" : memref<98xi32, 1>
-// CHECK: %[[OUT:.*]] = sluice.buffer "arg1" : memref<96xi32, 1>
+// CHECK: %[[IN:.*]] = sluice.buffer "arg0" {{.*}} : memref<98xi32, 1>
+// CHECK: %[[OUT:.*]] = sluice.buffer "arg1" {{.*}} : memref<96xi32, 1>
 // CHECK: scf.for
 // CHECK:   affine.min affine_map<(d0) -> (d0 * 96 + 97, 1001)>
 // CHECK:   sluice.transfer %arg0{{.*}} to %[[IN]]
@@ -66,7 +66,7 @@ func.func @conditional_store_is_fetched_first(%y: memref<100xi32>, %v: i32, %on:
 // -----
 
 // CHECK-LABEL: @buffer_outside_a_tile_loop_is_fetched_once
-// CHECK: sluice.buffer "arg0" : memref<4x8xi32, strided<[9, 1]>, 1>
+// CHECK: sluice.buffer "arg0" {{.*}} : memref<4x8xi32, strided<[9, 1]>, 1>
 // CHECK: scf.for
 // CHECK:   sluice.transfer %arg0
 // CHECK:   scf.for

@@ -61,3 +61,34 @@ func.func @one_slot_stays_blocking(%a: memref<32xi32>) {
   }
   return
 }
+
+// %weights is never written, so its fetch starts under the first loop. %data must wait for it.
+// CHECK-LABEL: @constants_are_fetched_under_the_step_before
+// CHECK: sluice.transfer %arg0
+// CHECK: sluice.transfer %arg1
+// CHECK: scf.for
+// CHECK: sluice.transfer {{.*}} to %arg0
+// CHECK: sluice.transfer %arg0
+func.func @constants_are_fetched_under_the_step_before(%data: memref<8xi32>, %weights: memref<8xi32>, %v: i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c8 = arith.constant 8 : index
+  %tag = sluice.buffer : memref<1xi32, 2>
+  %first = sluice.buffer {sluice.slots = 1} : memref<8xi32, 1>
+  sluice.transfer %data[%c0] to %first[%c0] sizes [%c8] tag %tag[%c0] : memref<8xi32>, memref<8xi32, 1>, memref<1xi32, 2>
+  sluice.wait %tag[%c0] : memref<1xi32, 2>
+  scf.for %i = %c0 to %c8 step %c1 {
+    memref.store %v, %first[%i] : memref<8xi32, 1>
+  }
+  sluice.transfer %first[%c0] to %data[%c0] sizes [%c8] tag %tag[%c0] : memref<8xi32, 1>, memref<8xi32>, memref<1xi32, 2>
+  sluice.wait %tag[%c0] : memref<1xi32, 2>
+  %later = sluice.buffer : memref<1xi32, 2>
+  %second = sluice.buffer {sluice.slots = 1} : memref<8xi32, 1>
+  %third = sluice.buffer {sluice.slots = 1} : memref<8xi32, 1>
+  %own = sluice.buffer : memref<1xi32, 2>
+  sluice.transfer %data[%c0] to %second[%c0] sizes [%c8] tag %later[%c0] : memref<8xi32>, memref<8xi32, 1>, memref<1xi32, 2>
+  sluice.transfer %weights[%c0] to %third[%c0] sizes [%c8] tag %own[%c0] : memref<8xi32>, memref<8xi32, 1>, memref<1xi32, 2>
+  sluice.wait %later[%c0] : memref<1xi32, 2>
+  sluice.wait %own[%c0] : memref<1xi32, 2>
+  return
+}

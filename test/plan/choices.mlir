@@ -104,3 +104,16 @@ func.func @large_table(%keys: memref<64xi32>, %table: memref<100000xi32>) {
   }
   return
 }
+
+// -----
+
+// CHECK: remark: plan: statements 0, 32 lanes along line [[#@LINE + 2]]
+func.func @lanes_stop_at_the_distance_of_a_recurrence(%y: memref<9000xi32>) {
+  affine.for %i = 63 to 9000 {
+    %echo = affine.load %y[%i - 63] : memref<9000xi32>
+    %own = affine.load %y[%i] : memref<9000xi32>
+    %sum = arith.addi %own, %echo : i32
+    affine.store %sum, %y[%i] : memref<9000xi32>
+  }
+  return
+}
