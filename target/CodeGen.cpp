@@ -69,6 +69,8 @@ public:
     }
     if (name == "early-machinelicm")
       PassManager::add(createPinVectorsPass());
+    if (name == "prologepilog")
+      PassManager::add(createSkipSavesPass());
     PassManager::add(pass);
     if (name == "machine-cse")
       PassManager::add(createUnpinVectorsPass());

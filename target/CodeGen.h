@@ -17,6 +17,9 @@ llvm::StringRef abiOf(const Target &target);
 
 std::unique_ptr<llvm::Module> createModule(llvm::LLVMContext &context, const Target &target);
 
+/// A function with this attribute leaves every register but the stack pointer changed.
+constexpr llvm::StringLiteral savesNothingAttribute = "sluice-saves-nothing";
+
 /// Removes repeated and dead scalar work.
 void simplify(llvm::Module &module, const Target &target);
 

@@ -109,6 +109,14 @@ Pass *createHideLoadLatencyPass() {
                         [](MachineFunction &function) { for_each(function, hideLoadLatency); });
 }
 
+Pass *createSkipSavesPass() {
+  return new SimplePass("Skip saving registers", [](MachineFunction &function) {
+    MCPhysReg returnAddress = function.getSubtarget().getRegisterInfo()->getRARegister();
+    if (function.getFunction().hasFnAttribute(savesNothingAttribute))
+      function.getRegInfo().setCalleeSavedRegs(returnAddress);
+  });
+}
+
 Pass *createMeasureFramePass(MachineCode &code) {
   return new SimplePass("Measure the frame", [&code](MachineFunction &function) {
     constexpr uint64_t stackAlignment = 16;

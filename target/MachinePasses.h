@@ -17,6 +17,9 @@ llvm::Pass *createUnpinVectorsPass();
 /// Moves a scalar load one instruction earlier, where its user would otherwise stall on it.
 llvm::Pass *createHideLoadLatencyPass();
 
+/// Carries out `savesNothingAttribute`.
+llvm::Pass *createSkipSavesPass();
+
 /// Adds each function's frame and vector spills to `code`.
 llvm::Pass *createMeasureFramePass(MachineCode &code);
 

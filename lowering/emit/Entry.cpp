@@ -1,8 +1,10 @@
 #include "lowering/emit/Entry.h"
 
+#include "target/CodeGen.h"
 #include "target/Symbols.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -38,12 +40,22 @@ Function *startFunction(IRBuilder<> &ir, Module &module, const Twine &name, Type
   return function;
 }
 
+/// Tells LLVM that the registers which a callee would keep, s0 to s11, have changed.
+void clobberSavedRegisters(IRBuilder<> &ir) {
+  std::string clobbers = "~{memory},~{x8},~{x9}";
+  for (int number = 18; number <= 27; ++number)
+    clobbers += ",~{x" + std::to_string(number) + "}";
+  ir.CreateCall(InlineAsm::get(FunctionType::get(ir.getVoidTy(), false), "", clobbers, true));
+}
+
 /// `arguments` ends with a pointer for each result. Gives 0 or a KernelFailure.
 Value *callKernel(IRBuilder<> &ir, Function &kernel, ArrayRef<Value *> arguments) {
   GlobalVariable *failure = kernel.getParent()->getNamedGlobal(failureVariable);
   if (failure)
     ir.CreateStore(ir.getInt32(0), failure);
   Value *result = ir.CreateCall(&kernel, arguments.take_front(kernel.arg_size()));
+  if (kernel.hasFnAttribute(savesNothingAttribute))
+    clobberSavedRegisters(ir);
   if (!result->getType()->isVoidTy())
     storeResult(ir, result, arguments.back());
   return failure ? cast<Value>(ir.CreateLoad(ir.getInt32Ty(), failure)) : ir.getInt32(0);
@@ -175,7 +187,10 @@ void storeResult(IRBuilder<> &ir, Value *value, Value *pointer) {
 void defineLaunch(Function &kernel, const Signature &signature, const Target &target) {
   Module &module = *kernel.getParent();
   IRBuilder<> ir(module.getContext());
-  startFunction(ir, module, symbols::launch, ir.getVoidTy(), {})->setDoesNotReturn();
+  Function *launch = startFunction(ir, module, symbols::launch, ir.getVoidTy(), {});
+  // Nothing runs after these two, so saving registers would only cost start-up time.
+  for (Function *function : {launch, &kernel})
+    function->addFnAttr(savesNothingAttribute);
   auto at = [&](uint32_t offset) {
     return ir.CreateIntToPtr(ir.getInt32(target.scratchpad.base + offset), ir.getPtrTy());
   };
@@ -193,8 +208,7 @@ void defineLaunch(Function &kernel, const Signature &signature, const Target &ta
   append_range(arguments, map_range(layout.results, at));
   auto finish = [&](Value *status) {
     ir.CreateStore(ir.CreateOr(ir.CreateShl(status, 1), 1), at(0), true);
-    BasicBlock *halt =
-        BasicBlock::Create(ir.getContext(), "halt", ir.GetInsertBlock()->getParent());
+    BasicBlock *halt = BasicBlock::Create(ir.getContext(), "halt", launch);
     ir.CreateBr(halt);
     IRBuilder<>(halt).CreateBr(halt);
   };

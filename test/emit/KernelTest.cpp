@@ -112,6 +112,30 @@ TEST(Vectors, KeepTheirTailsAndReduceAnyLength) {
   }
 }
 
+TEST(Vectors, GetAStackThatHoldsTheirSpills) {
+  // Six groups of eight registers are live at once. A stack that was too small would run into the
+  // launch block, or out of the scratchpad.
+  constexpr int groups = 6, lanes = 128;
+  std::string text = R"(!v = vector<128xi32>
+    func.func @f(%n: index, %zero: i32) -> i32 {
+      %v0 = sluice.iota length %n : !v)";
+  for (int group = 1; group < groups; ++group)
+    text +=
+        formatv("\n%v{0} = sluice.lanewise \"arith.addi\"(%v{1}, %v0) length %n : (!v, !v) -> !v",
+                group, group - 1);
+  text += formatv("\n%s{0} = arith.addi %zero, %zero : i32", groups);
+  for (int group = groups - 1; group >= 0; --group)
+    text += formatv("\n%s{0} = sluice.reduce \"arith.addi\" %v{0}, %s{1} length %n : !v, i32",
+                    group, group + 1);
+  text += "\nreturn %s0 : i32 }";
+
+  EXPECT_GE(compileScheduled(*parse(text), optionsFor(), EmitKind::Elf)->stackBytes,
+            2U * lanes * 4);
+  Outcome outcome = call(text, {lanes, 0});
+  EXPECT_EQ(outcome.run.status, Status::Passed) << outcome.run.fault;
+  EXPECT_EQ(outcome.results, Column{groups * (groups + 1) / 2 * lanes * (lanes - 1) / 2});
+}
+
 /// Copies `fields` elements from one place to another for each of the first `length` lanes, or for
 /// every other one of those.
 struct Copy {
