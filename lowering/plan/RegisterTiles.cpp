@@ -312,7 +312,7 @@ private:
       if (!best.estimate)
         continue;
       found.push_back(best);
-      if (best.score > previous || isNegligible(best) || (best.isNearPeak && lanes < most))
+      if (best.score > 1.1 * previous || isNegligible(best) || (best.isNearPeak && lanes < most))
         break;
       previous = best.score;
     }

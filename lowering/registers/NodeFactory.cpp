@@ -86,6 +86,10 @@ size_t NodeFactory::placeFor(const Node &node) const {
 }
 
 NodeId NodeFactory::share(Node node) {
+  // A splat of something that changes inside the strips gains nothing from the longer length.
+  if (node.kind == Kind::Splat &&
+      graph.nodes[node.operands.front()].block >= graph.nodes[length].block)
+    node.length = length;
   BlockId block = node.block = path[placeFor(node)].id;
   size_t hash = hashOf(node);
   for (auto [found, end] = shared.equal_range(hash); found != end; ++found)
@@ -160,10 +164,11 @@ NodeId NodeFactory::nodeOf(const Linear &form) {
     if (!variesByLane(Linear::of(var)))
       continue;
     uniform = uniform.substitute(var, 0);
-    NodeId part =
-        var == laneVariable
-            ? share({.kind = Kind::Iota, .type = indexType, .isVector = true, .length = length})
-            : var;
+    NodeId part = var == laneVariable ? share({.kind = Kind::Iota,
+                                               .type = indexType,
+                                               .isVector = true,
+                                               .length = lengthForInvariants()})
+                                      : var;
     add(coefficient == 1 ? part : compute("arith.muli", indexType, {part, nodeOf(coefficient)}));
   }
   if (uniform != 0)
@@ -192,8 +197,11 @@ NodeId NodeFactory::asVector(NodeId id, bool isOwn) {
     return id;
   Type type = graph.nodes[id].type;
   requireLaneType(type);
-  Node node{
-      .kind = Kind::Splat, .type = type, .isVector = true, .operands = {id}, .length = length};
+  Node node{.kind = Kind::Splat,
+            .type = type,
+            .isVector = true,
+            .operands = {id},
+            .length = isOwn ? length : lengthForInvariants()};
   return isOwn ? append(std::move(node)) : share(std::move(node));
 }
 

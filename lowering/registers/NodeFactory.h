@@ -53,12 +53,15 @@ public:
   mlir::Operation *origin;
   int copy = 0;
   NodeId length = noNode;
+  /// If set: a length that covers every strip, so that what needs no data can leave the strips.
+  NodeId fullLength = noNode;
 
 private:
   struct OpenBlock {
     BlockId id;
     size_t floor; ///< The outermost place on the path that loads and vector work may go to.
   };
+  NodeId lengthForInvariants() const { return fullLength == noNode ? length : fullLength; }
   size_t placeFor(const Node &node) const;
 
   const Target &target;

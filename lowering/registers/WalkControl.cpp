@@ -243,11 +243,14 @@ void Walker::visitVectorLoop(scf::ForOp loop, Copies copies) {
     visitBlock(*loop.getBody(), copies);
   };
   forgetMemory(copies);
+  if (root->hasAttr(mark::hoists) && !isOneStrip && !(isWhole && !isRagged))
+    nodes.fullLength = nodes.nodeOf(nodes.smaller(widest, lanes));
   if (isOneStrip)
     strip(0);
   else
     repeat(loop, 0, widest, lanes, copies, strip);
   forgetMemory(copies);
+  nodes.fullLength = noNode;
   for (Copy &copy : copies)
     copy.length = noNode;
 }

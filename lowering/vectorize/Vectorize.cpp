@@ -4,6 +4,7 @@
 #include "lowering/registers/GraphBuilder.h"
 #include "lowering/registers/Scheduler.h"
 #include "lowering/schedule/Marks.h"
+#include "lowering/vectorize/LateWaits.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -225,6 +226,7 @@ LogicalResult vectorize(ModuleOp module, const CompileOptions &options) {
     for (StringRef name : mark::onLoopsAndVariables)
       op->removeDiscardableAttr(name);
   });
+  waitLate(module);
   return success();
 }
 

@@ -106,3 +106,26 @@ func.func @type_without_lanes_stays_scalar(%x: memref<16xi64, 1>) {
   } {sluice.lanes = 16, sluice.most_trips = 16}
   return
 }
+
+// -----
+
+// CHECK-LABEL: @fetches_start_and_end_in_the_order_of_need
+// CHECK: sluice.transfer %arg1
+// CHECK: sluice.transfer %arg0
+// CHECK: sluice.wait
+// CHECK-NEXT: memref.load
+// CHECK-NEXT: sluice.wait
+// CHECK-NEXT: memref.load
+func.func @fetches_start_and_end_in_the_order_of_need(%a: memref<i32>, %b: memref<i32>, %zero: index) -> (i32, i32) {
+  %tagA = sluice.buffer : memref<1xi32, 2>
+  %tagB = sluice.buffer : memref<1xi32, 2>
+  %nearA = sluice.buffer : memref<i32, 1>
+  %nearB = sluice.buffer : memref<i32, 1>
+  sluice.transfer %a[] to %nearA[] sizes [] tag %tagA[%zero] : memref<i32>, memref<i32, 1>, memref<1xi32, 2>
+  sluice.transfer %b[] to %nearB[] sizes [] tag %tagB[%zero] : memref<i32>, memref<i32, 1>, memref<1xi32, 2>
+  sluice.wait %tagA[%zero] : memref<1xi32, 2>
+  sluice.wait %tagB[%zero] : memref<1xi32, 2>
+  %first = memref.load %nearB[] : memref<i32, 1>
+  %second = memref.load %nearA[] : memref<i32, 1>
+  return %first, %second : i32, i32
+}
