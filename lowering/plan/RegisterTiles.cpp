@@ -235,7 +235,7 @@ private:
       attempt(5, 0);
     // A short loop taken whole has no remainder, and can turn strided accesses into segments.
     if (shape.jamExtent <= 16)
-      attempt(shape.jamExtent, 0);
+      attempt(shape.jamExtent, shape.jamExtent > bestCount ? 0.02 : 0);
     return best;
   }
 

@@ -295,7 +295,9 @@ void TileCostModel::addTime(ArrayRef<Candidate> candidates, const Tiling &tiling
   for (const Candidate &each : candidates) {
     double average = each.count * each.fullness;
     cost.transferCycles += average * (each.in + each.out);
-    core += each.count * cyclesPerTransfer * ((each.in > 0) + (each.out > 0));
+    // Descriptors outside the tile loops are written under the latency of the first.
+    if (each.buffer.depth > 0)
+      core += each.count * cyclesPerTransfer * ((each.in > 0) + (each.out > 0));
     if (each.buffer.slots == 1) {
       waits += average * (each.in + each.out);
       blockedIn = std::max(blockedIn, each.in > 0 ? each.count : 0);
