@@ -159,7 +159,7 @@ class PeerCompiler:
                       code)
 
     def build(self, code: str, flags: list[str], program: Path) -> None:
-        # The C library's memset and memcpy go a byte at a time.
+        # A call of memset or memcpy costs more than the short loop that it would replace.
         run([*self.clang, *flags, "-mllvm", "-disable-loop-idiom-all", "-Xclang",
              "-mlink-bitcode-file", "-Xclang", self.folder / "runtime.bc", "-c", "-x", "ir", "-",
              "-o", self.folder / "kernel.o"], code)

@@ -79,6 +79,19 @@ extern "C" {
     top = top->below;
 }
 
+// These loops become vector code, which the C library's are not.
+void *memset(void *to, int value, size_t bytes) {
+  for (size_t at = 0; at < bytes; ++at)
+    static_cast<char *>(to)[at] = value;
+  return to;
+}
+
+void *memcpy(void *__restrict to, const void *__restrict from, size_t bytes) {
+  for (size_t at = 0; at < bytes; ++at)
+    static_cast<char *>(to)[at] = static_cast<const char *>(from)[at];
+  return to;
+}
+
 [[gnu::always_inline]] void start_transfer(uint32_t source, uint32_t destination, uint32_t bytes,
                                            uint32_t rowBytes, uint32_t sourceStride,
                                            uint32_t destinationStride, uint32_t tag) {
