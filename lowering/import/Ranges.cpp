@@ -131,6 +131,9 @@ Interval Ranges::ofResult(OpResult result) {
   if (!inferrer || !isa<arith::ArithDialect>(op->getDialect()) ||
       !llvm::all_of(op->getOperandTypes(), isInteger))
     return interval;
+  // Upstream's rule gives the lowest integer's quotient the wrong sign.
+  if (isa<arith::CeilDivSIOp>(op) && lookUp(op->getOperand(0)).low == interval.low)
+    return interval;
   SmallVector<ConstantIntRanges> operands;
   for (Value operand : op->getOperands()) {
     unsigned bits = ConstantIntRanges::getStorageBitwidth(operand.getType());

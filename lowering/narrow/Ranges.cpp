@@ -69,7 +69,8 @@ void Ranges::infer(Operation *op) {
     APInt most = llvm::APIntOps::umax(operands[0].smin().abs(), operands[0].smax().abs());
     assume(result, ConstantIntRanges::fromUnsigned(APInt::getZero(most.getBitWidth()), most));
   } else if (auto rule = dyn_cast<InferIntRangeInterface>(op);
-             rule && isa<arith::ArithDialect>(op->getDialect())) {
+             rule && isa<arith::ArithDialect>(op->getDialect()) && !isa<arith::CeilDivSIOp>(op)) {
+    // Upstream's rule for `ceildivsi` gives the lowest integer's quotient the wrong sign.
     auto lattice = llvm::to_vector_of<IntegerValueRange, 3>(operands);
     rule.inferResultRangesFromOptional(lattice, [&](Value, const IntegerValueRange &range) {
       if (!range.isUninitialized())
