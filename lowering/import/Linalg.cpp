@@ -3,40 +3,56 @@
 #include "lowering/import/Tensors.h"
 #include "lowering/import/Views.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 
 using namespace mlir;
 
 namespace sluice::importing {
 
-/// On a loop during bufferization: for each carried value, whether it was a tensor of fixed shape.
-static constexpr StringLiteral carriedTensorsAttrName = "sluice.carried_tensors";
+/// Notes which of a loop's values are tensors. Bufferization keeps only a loop's location.
+static void markCarriedTensors(Operation *op) {
+  bool isLoop = isa<scf::ForOp>(op) ||
+                (isa<scf::WhileOp>(op) && llvm::equal(op->getOperandTypes(), op->getResultTypes()));
+  auto areTensors = llvm::map_to_vector(op->getResultTypes(), llvm::IsaPred<TensorType>);
+  if (isLoop && llvm::is_contained(areTensors, true))
+    op->setLoc(
+        Builder(op).getFusedLoc(op->getLoc(), Builder(op).getDenseBoolArrayAttr(areTensors)));
+}
 
-static void markCarriedTensors(scf::ForOp loop) {
-  auto isFixedTensor = [](Type type) {
-    return isa<RankedTensorType>(type) && cast<ShapedType>(type).hasStaticShape();
-  };
-  loop->setAttr(carriedTensorsAttrName, Builder(loop).getDenseBoolArrayAttr(llvm::map_to_vector(
-                                            loop.getResultTypes(), isFixedTensor)));
+static void copyBack(OpOperand &next, Value carried) {
+  Build build(next.getOwner());
+  for (auto [dim, size] : llvm::enumerate(cast<MemRefType>(carried.getType()).getShape())) {
+    if (!ShapedType::isDynamic(size))
+      continue;
+    build.getContext()->loadDialect<cf::ControlFlowDialect>();
+    Value before = memref::DimOp::create(build, carried, dim);
+    Value after = memref::DimOp::create(build, next.get(), dim);
+    cf::AssertOp::create(build, build.compare(arith::CmpIPredicate::eq, before, after),
+                         "a tensor that a loop carries must keep its shape");
+  }
+  memref::CopyOp::create(build, next.get(), carried);
+  next.set(build.createOrFold<memref::CastOp>(next.get().getType(), carried));
 }
 
 /// A tensor that a loop cannot update in place is yielded as a fresh array that nothing else sees.
 /// Copying it back lets the loop keep one array, as there is no allocator on the device.
-static void copyBackCarriedTensors(scf::ForOp loop) {
-  auto wereTensors = cast_if_present<DenseBoolArrayAttr>(loop->removeAttr(carriedTensorsAttrName));
-  if (!wereTensors)
+static void copyBackCarriedTensors(Operation *loop) {
+  auto mark = dyn_cast<FusedLocWith<DenseBoolArrayAttr>>(loop->getLoc());
+  if (!mark)
     return;
-  Operation *yield = loop.getBody()->getTerminator();
-  auto isMadeInside = [&](Value origin) {
-    auto alloc = rootOf(origin).getDefiningOp<memref::AllocOp>();
-    return alloc && loop->isAncestor(alloc);
-  };
-  for (auto [wasTensor, next, carried] :
-       llvm::zip(wereTensors.asArrayRef(), yield->getOpOperands(), loop.getRegionIterArgs()))
-    if (wasTensor && isMadeInside(next.get())) {
-      Build build(yield);
-      memref::CopyOp::create(build, next.get(), carried);
-      next.set(carried);
+  DenseBoolArrayAttr wereTensors = mark.getMetadata();
+  loop->setLoc(mark.getLocations().front());
+  if (!isa<scf::ForOp, scf::WhileOp>(loop))
+    return;
+  for (Region &region : loop->getRegions())
+    for (auto [wasTensor, next, carried] :
+         llvm::zip(wereTensors.asArrayRef(),
+                   region.front().getTerminator()->getOpOperands().take_back(wereTensors.size()),
+                   region.getArguments().take_back(wereTensors.size()))) {
+      Operation *alloc = wasTensor ? rootOf(next.get()).getDefiningOp<memref::AllocOp>() : nullptr;
+      if (alloc && loop->isAncestor(alloc))
+        copyBack(next, carried);
     }
 }
 

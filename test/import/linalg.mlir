@@ -130,6 +130,45 @@ func.func @on_memrefs(%image: memref<1x3x10x10xf32>, %filters: memref<4x3x3x3xf3
   return
 }
 
+// RUN: %{check} carried_dynamic_tensor 9
+func.func @carried_dynamic_tensor(%x: tensor<?xi32>) -> tensor<?xi32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %r = scf.for %i = %c0 to %c3 step %c1 iter_args(%t = %x) -> tensor<?xi32> {
+    %n = linalg.mul ins(%t, %x : tensor<?xi32>, tensor<?xi32>) outs(%t : tensor<?xi32>) -> tensor<?xi32>
+    scf.yield %n : tensor<?xi32>
+  }
+  return %r : tensor<?xi32>
+}
+
+// RUN: %{check} tensor_in_a_while
+func.func @tensor_in_a_while(%x: tensor<9xi32>) -> tensor<9xi32> {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c3 = arith.constant 3 : i32
+  %r:2 = scf.while (%t = %x, %i = %c0) : (tensor<9xi32>, i32) -> (tensor<9xi32>, i32) {
+    %go = arith.cmpi slt, %i, %c3 : i32
+    scf.condition(%go) %t, %i : tensor<9xi32>, i32
+  } do {
+  ^bb0(%t: tensor<9xi32>, %i: i32):
+    %n = linalg.mul ins(%t, %x : tensor<9xi32>, tensor<9xi32>) outs(%t : tensor<9xi32>) -> tensor<9xi32>
+    %j = arith.addi %i, %c1 : i32
+    scf.yield %n, %j : tensor<9xi32>, i32
+  }
+  return %r#0 : tensor<9xi32>
+}
+
+// RUN: %{check} vectors_on_tensors
+func.func @vectors_on_tensors(%x: tensor<10xf32>) -> tensor<10xf32> {
+  %c4 = arith.constant 4 : index
+  %c1 = arith.constant 1 : index
+  %p = arith.constant 0.0 : f32
+  %v = vector.transfer_read %x[%c4], %p : tensor<10xf32>, vector<8xf32>
+  %w = vector.transfer_write %v, %x[%c1] : vector<8xf32>, tensor<10xf32>
+  return %w : tensor<10xf32>
+}
+
 {-#
   dialect_resources: { builtin: { weights: "0x01000000010203040506" } }
 #-}
