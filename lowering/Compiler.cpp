@@ -1,6 +1,7 @@
 #include "lowering/Compiler.h"
 
 #include "lowering/Pipeline.h"
+#include "lowering/allocate/Allocate.h"
 #include "lowering/emit/Translate.h"
 #include "lowering/import/Source.h"
 #include "lowering/plan/PlanStage.h"
@@ -171,6 +172,18 @@ bool tighten(CompileOptions &options, const Build &build) {
   return true;
 }
 
+/// Buffers of different lifetimes may not pack as tightly as the planner counts them.
+bool widenMargin(int64_t &margin, ModuleOp scheduled, const CompileOptions &options) {
+  if (!options.planFile.empty() || margin >= options.bufferBytes())
+    return false;
+  for (Operation &op : scheduled)
+    if (auto shortfall = op.getAttrOfType<IntegerAttr>(shortfallAttrName)) {
+      margin = 2 * margin + std::max(shortfall.getInt(), options.bufferBytes() / 32);
+      return true;
+    }
+  return false;
+}
+
 /// Runs `attempt`, and keeps its diagnostics in `held` in place of showing them.
 FailureOr<Build> holdingDiagnostics(MLIRContext *context, std::vector<Diagnostic> &held,
                                     function_ref<FailureOr<Build>()> attempt) {
@@ -185,16 +198,16 @@ FailureOr<Build> holdingDiagnostics(MLIRContext *context, std::vector<Diagnostic
 
 FailureOr<Compilation> compile(ModuleOp source, const CompileOptions &given, EmitKind kind) {
   MLIRContext *context = source.getContext();
-  for (CompileOptions options = given;;) {
-    OwningOpRef<ModuleOp> scheduled = source.clone();
+  int64_t margin = 0;
+  for (CompileOptions options = given;;) { OwningOpRef<ModuleOp> scheduled = source.clone();
+    scheduled.get()->setAttr(marginAttribute, Builder(context).getI64IntegerAttr(margin));
     std::vector<Diagnostic> diagnostics;
     FailureOr<Build> build = holdingDiagnostics(context, diagnostics, [&]() -> FailureOr<Build> {
       if (failed(mergeInPlace(*scheduled, options)) || failed(runStages(*scheduled, options)))
         return failure();
       return buildProgram(*scheduled, options);
     });
-    if (succeeded(build) && tighten(options, *build))
-      continue;
+    if (succeeded(build) ? tighten(options, *build) : widenMargin(margin, *scheduled, options)) continue;
     for (Diagnostic &diagnostic : diagnostics)
       context->getDiagEngine().emit(std::move(diagnostic));
     if (failed(build))

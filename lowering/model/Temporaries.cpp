@@ -46,9 +46,7 @@ void privatizeTemporaries(Operation *region) {
     // Statements that never run are not in the model, and may lie in other loops.
     if (array.home != Array::Home::Temporary || array.memref.getNumUses() != array.accesses.size())
       continue;
-    std::vector<int> users;
-    for (int access : array.accesses)
-      users.push_back(model.accesses[access].statement);
+    auto users = llvm::map_to_vector(array.accesses, [&](int access) { return model.accesses[access].statement; });
     unsigned depth = model.commonDepth(users);
     while (depth > array.privateRank &&
            !dependences.readsOwnWrites(array.accesses, depth, [](int) { return System(); }))

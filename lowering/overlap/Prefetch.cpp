@@ -43,22 +43,26 @@ public:
 
   void hoist(Operation *fetch, Value buffer, Operation *target) {
     SetVector<Operation *> moved;
+    Operation *lastUse = fetch;
+    for (Operation *user : buffer.getUsers())
+      if (Operation *top = body.findAncestorOpInBlock(*user); lastUse->isBeforeInBlock(top))
+        lastUse = top;
     // A quarter stays free for the gaps between buffers of different lifetimes.
-    if (bytesInUse(target, fetch, buffer) > capacity / 4 * 3 || !collect(fetch, target, moved))
+    if (bytesInUse(target, lastUse) > capacity / 4 * 3 || !collect(fetch, target, moved))
       return;
     for (Operation *op : moved)
       op->moveBefore(target);
   }
 
 private:
-  /// The buffers that are live anywhere from `first` to `last`, and `wanted`.
-  int64_t bytesInUse(Operation *first, Operation *last, Value wanted) const {
+  /// The buffers that are live anywhere from `first` to `last`.
+  int64_t bytesInUse(Operation *first, Operation *last) const {
     int64_t bytes = 0;
     for (BufferOp buffer : buffers) {
-      bool startsInTime = buffer.getResult() == wanted, lasts = buffer.getResult() == wanted;
+      bool startsInTime = false, lasts = false;
       for (Operation *user : buffer->getUsers()) {
         Operation *top = body.findAncestorOpInBlock(*user);
-        startsInTime |= top->isBeforeInBlock(last);
+        startsInTime |= !last->isBeforeInBlock(top);
         lasts |= !top->isBeforeInBlock(first);
       }
       bytes += startsInTime && lasts ? spanBytes(buffer.getType()) : 0;

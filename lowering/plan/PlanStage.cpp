@@ -41,8 +41,9 @@ FailureOr<double> planOne(RegionOp region, const CompileOptions &options, int64_
 LogicalResult plan(ModuleOp module, const CompileOptions &given) {
   CompileOptions options = given;
   int64_t capacity = options.bufferBytes();
-  std::vector<RegionOp> regions;
-  module.walk([&](Operation *op) {
+  if (auto margin = dyn_cast_if_present<IntegerAttr>(module->removeAttr(marginAttribute)))
+ capacity -= margin.getInt();
+ std::vector<RegionOp> regions; module.walk([&](Operation *op) {
     // A kernel that moves its own data is compiled as it is written.
     if (isa<TransferOp>(op))
       options.mayCopy = [](Value) { return false; };

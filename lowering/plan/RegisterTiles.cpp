@@ -138,8 +138,8 @@ private:
         bool isFixed = llvm::all_of(statement.domain, [&](const Linear &form) {
           return !form.coefficient(loop) || form.terms.size() == 1;
         });
-        if (isUnrolling && unrollsShortLoops && isFixed && extent <= longestWholeUnroll &&
-            (ops *= extent) <= mostUnrolledOps)
+        ops *= std::min(extent, mostUnrolledOps) * isUnrolling;
+ if (isUnrolling && unrollsShortLoops && isFixed && extent <= longestWholeUnroll && ops <= mostUnrolledOps)
           roles.try_emplace(loop, InnerLoop{extent});
         else if (std::exchange(isUnrolling, false) && loop == loops.back() && factor > 1)
           roles.try_emplace(loop, InnerLoop{std::min(factor, extent)});

@@ -162,7 +162,7 @@ double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const
 }
 
 TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
-                                                 const std::vector<int> &accesses, Box box,
+                                                 const std::vector<int> &accesses, const Box &box,
                                                  const Tiling &tiling, ArrayRef<Level> levels,
                                                  const ChosenNests &chosen) const {
   while (depth > 0 && !movesWith(box, around.depth + depth - 1))
@@ -193,15 +193,14 @@ TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
   return candidate;
 }
 
-TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use,
-                                                    const std::vector<int> &accesses, Box box,
+TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use, const std::vector<int> &accesses, const Box &box,
                                                     const Tiling &tiling, ArrayRef<Level> levels,
                                                     const ChosenNests &chosen) const {
   auto at = [&](unsigned depth) {
     Box own = depth == tiling.cuts.size()
                   ? box
                   : footprint(model, accesses, levels.take_front(around.depth + depth));
-    return bufferAt(depth, use, accesses, std::move(own), tiling, levels, chosen);
+    return bufferAt(depth, use, accesses, own, tiling, levels, chosen);
   };
   unsigned depth = tiling.cuts.size();
   // A local temporary has nowhere to leave what a later tile needs.
@@ -259,7 +258,7 @@ void TileCostModel::addBuffers(const Use &use, const Tiling &tiling, ArrayRef<Le
         groups.emplace_back(std::vector{access}, std::move(own));
     }
   for (auto &[members, box] : groups)
-    candidates.push_back(placeBuffer(use, members, std::move(box), tiling, levels, chosen));
+    candidates.push_back(placeBuffer(use, members, box, tiling, levels, chosen));
 }
 
 /// Takes slots away until the buffers fit: first those that save the most room for the least wait.

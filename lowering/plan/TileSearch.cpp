@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-using llvm::ArrayRef;
+
 
 namespace sluice {
 namespace {
@@ -177,8 +177,7 @@ private:
         break;
       int64_t half = std::min(sizeOf(*victim), extents[*victim]) / 2;
       size_t &choice = point.choices[*victim];
-      while (--choice > 0 && sizes[*victim][choice] > half)
-        ;
+      do { --choice; } while (choice > 0 && sizes[*victim][choice] > half);
     }
     return point;
   }

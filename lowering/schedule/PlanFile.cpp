@@ -22,7 +22,7 @@ bool holdsRecords(Attribute attribute) {
 
 /// A record with no list of records in it takes one line.
 void print(llvm::raw_ostream &out, Attribute attribute, unsigned indent) {
-  auto printAll = [&](auto items, bool isTall, StringRef brackets, auto printItem) {
+  auto printAll = [&](const auto &items, bool isTall, StringRef brackets, auto printItem) {
     out << brackets.front();
     llvm::ListSeparator comma(isTall ? "," : ", ");
     for (auto item : items) {
