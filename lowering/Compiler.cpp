@@ -199,7 +199,8 @@ FailureOr<Build> holdingDiagnostics(MLIRContext *context, std::vector<Diagnostic
 FailureOr<Compilation> compile(ModuleOp source, const CompileOptions &given, EmitKind kind) {
   MLIRContext *context = source.getContext();
   int64_t margin = 0;
-  for (CompileOptions options = given;;) { OwningOpRef<ModuleOp> scheduled = source.clone();
+  for (CompileOptions options = given;;) {
+    OwningOpRef<ModuleOp> scheduled = source.clone();
     scheduled.get()->setAttr(marginAttribute, Builder(context).getI64IntegerAttr(margin));
     std::vector<Diagnostic> diagnostics;
     FailureOr<Build> build = holdingDiagnostics(context, diagnostics, [&]() -> FailureOr<Build> {
@@ -207,7 +208,8 @@ FailureOr<Compilation> compile(ModuleOp source, const CompileOptions &given, Emi
         return failure();
       return buildProgram(*scheduled, options);
     });
-    if (succeeded(build) ? tighten(options, *build) : widenMargin(margin, *scheduled, options)) continue;
+    if (succeeded(build) ? tighten(options, *build) : widenMargin(margin, *scheduled, options))
+      continue;
     for (Diagnostic &diagnostic : diagnostics)
       context->getDiagEngine().emit(std::move(diagnostic));
     if (failed(build))

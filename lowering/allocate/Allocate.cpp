@@ -36,8 +36,9 @@ FailureOr<int64_t> place(Operation *function, ArrayRef<LiveBuffer> all, const Me
   Packing packing = pack(reservations);
   if (packing.size > std::max<int64_t>(memory.capacity, 0)) {
     if (memory.space == MemorySpace::Scratchpad)
- function->setAttr(shortfallAttrName, Builder(function).getI64IntegerAttr(packing.size - memory.capacity));
- InFlightDiagnostic error = emitError(function->getLoc());
+      function->setAttr(shortfallAttrName,
+                        Builder(function).getI64IntegerAttr(packing.size - memory.capacity));
+    InFlightDiagnostic error = emitError(function->getLoc());
     error << "buffers need " << packing.size << " " << memory.unit << " of " << memory.name
           << ", but " << memory.capacity
           << " are free; make them smaller or keep fewer in use at once";

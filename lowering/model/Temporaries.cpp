@@ -46,7 +46,8 @@ void privatizeTemporaries(Operation *region) {
     // Statements that never run are not in the model, and may lie in other loops.
     if (array.home != Array::Home::Temporary || array.memref.getNumUses() != array.accesses.size())
       continue;
-    auto users = llvm::map_to_vector(array.accesses, [&](int access) { return model.accesses[access].statement; });
+    auto users = llvm::map_to_vector(array.accesses,
+                                     [&](int access) { return model.accesses[access].statement; });
     unsigned depth = model.commonDepth(users);
     while (depth > array.privateRank &&
            !dependences.readsOwnWrites(array.accesses, depth, [](int) { return System(); }))

@@ -42,8 +42,9 @@ LogicalResult plan(ModuleOp module, const CompileOptions &given) {
   CompileOptions options = given;
   int64_t capacity = options.bufferBytes();
   if (auto margin = dyn_cast_if_present<IntegerAttr>(module->removeAttr(marginAttribute)))
- capacity -= margin.getInt();
- std::vector<RegionOp> regions; module.walk([&](Operation *op) {
+    capacity -= margin.getInt();
+  std::vector<RegionOp> regions;
+  module.walk([&](Operation *op) {
     // A kernel that moves its own data is compiled as it is written.
     if (isa<TransferOp>(op))
       options.mayCopy = [](Value) { return false; };

@@ -139,7 +139,8 @@ private:
           return !form.coefficient(loop) || form.terms.size() == 1;
         });
         ops *= std::min(extent, mostUnrolledOps) * isUnrolling;
- if (isUnrolling && unrollsShortLoops && isFixed && extent <= longestWholeUnroll && ops <= mostUnrolledOps)
+        if (isUnrolling && unrollsShortLoops && isFixed && extent <= longestWholeUnroll &&
+            ops <= mostUnrolledOps)
           roles.try_emplace(loop, InnerLoop{extent});
         else if (std::exchange(isUnrolling, false) && loop == loops.back() && factor > 1)
           roles.try_emplace(loop, InnerLoop{std::min(factor, extent)});

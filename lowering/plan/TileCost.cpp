@@ -193,8 +193,10 @@ TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
   return candidate;
 }
 
-TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use, const std::vector<int> &accesses, const Box &box,
-                                                    const Tiling &tiling, ArrayRef<Level> levels,
+TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use,
+                                                    const std::vector<int> &accesses,
+                                                    const Box &box, const Tiling &tiling,
+                                                    ArrayRef<Level> levels,
                                                     const ChosenNests &chosen) const {
   auto at = [&](unsigned depth) {
     Box own = depth == tiling.cuts.size()

@@ -73,8 +73,8 @@ private:
   void addUse(Use use);
   void addBuffers(const Use &use, const Tiling &tiling, llvm::ArrayRef<Level> levels,
                   const ChosenNests &chosen, std::vector<Candidate> &candidates) const;
-  Candidate bufferAt(unsigned depth, const Use &use, const std::vector<int> &accesses, const Box &box,
-                     const Tiling &tiling, llvm::ArrayRef<Level> levels,
+  Candidate bufferAt(unsigned depth, const Use &use, const std::vector<int> &accesses,
+                     const Box &box, const Tiling &tiling, llvm::ArrayRef<Level> levels,
                      const ChosenNests &chosen) const;
   Candidate placeBuffer(const Use &use, const std::vector<int> &accesses, const Box &box,
                         const Tiling &tiling, llvm::ArrayRef<Level> levels,

@@ -3,8 +3,6 @@
 
 #include <numeric>
 
-
-
 namespace sluice {
 namespace {
 
@@ -177,7 +175,9 @@ private:
         break;
       int64_t half = std::min(sizeOf(*victim), extents[*victim]) / 2;
       size_t &choice = point.choices[*victim];
-      do { --choice; } while (choice > 0 && sizes[*victim][choice] > half);
+      do {
+        --choice;
+      } while (choice > 0 && sizes[*victim][choice] > half);
     }
     return point;
   }
