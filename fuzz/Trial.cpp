@@ -36,7 +36,7 @@ struct Trials::Shared {
 
 namespace {
 
-constexpr uint64_t deviceTimeout = 30'000'000;
+constexpr uint64_t deviceTimeout = 500'000'000;
 constexpr rlim_t memoryLimit = rlim_t{6} << 30;
 
 template <size_t Size>

@@ -13,6 +13,15 @@ namespace {
 /// A stack array above this size would crowd out the buffers.
 constexpr int64_t largestStackArray = 32;
 
+/// Planning takes more than linear time in the nests of a region.
+constexpr size_t mostNests = 64;
+
+size_t nestsUnder(Operation *op) {
+  size_t nests = 0;
+  op->walk([&](affine::AffineForOp loop) { nests += loop.getOps<affine::AffineForOp>().empty(); });
+  return nests;
+}
+
 bool isAllocation(Operation *op) { return isa<memref::AllocOp, memref::AllocaOp>(op); }
 
 bool isAccess(Operation *op) {
@@ -37,7 +46,7 @@ void hoistInvariants(Operation *function) {
 
 /// Whether `op` must run as it is written, between the regions before and after it.
 bool isBarrier(Operation *op) {
-  if (op->hasTrait<OpTrait::IsTerminator>())
+  if (op->hasTrait<OpTrait::IsTerminator>() || nestsUnder(op) > mostNests)
     return true;
   bool isAffine = isa<affine::AffineForOp, affine::AffineIfOp>(op);
   auto check = [&](Operation *inner) {
@@ -66,8 +75,9 @@ public:
             carve(inner);
         continue;
       }
-      if (needsParameterFromOpenRegion(op))
+      if (needsParameterFromOpenRegion(op) || openNests + nestsUnder(op) > mostNests)
         close();
+      openNests += nestsUnder(op);
       bool touchesNoMemory = !op->getNumRegions() && !isAccess(op);
       if (touchesNoMemory && llvm::none_of(op->getOperands(), [&](Value v) { return isOpen(v); })) {
         if (open)
@@ -100,6 +110,7 @@ private:
 
   void close() {
     RegionOp region = std::exchange(open, nullptr);
+    openNests = 0;
     if (!region)
       return;
     auto isOutside = [&](OpOperand &use) { return !region->isAncestor(use.getOwner()); };
@@ -120,6 +131,7 @@ private:
 
   Block &entry;
   RegionOp open;
+  size_t openNests = 0;
 };
 
 } // namespace

@@ -17,14 +17,22 @@ Linear twinOf(const Model &model, const Linear &form) {
   return form.map([&](Var var) { return Linear::of(model.isLoop(var) ? var + firstTwin : var); });
 }
 
-/// Whether another access of the statement gives the same conflicts, and is to stand for this one.
-bool isRepeated(const Model &model, int number) {
-  const Access &access = model.accesses[number];
-  return llvm::any_of(model.statements[access.statement].accesses, [&](int otherNumber) {
-    const Access &other = model.accesses[otherNumber];
-    return other.array == access.array && other.subscripts == access.subscripts &&
-           std::pair(other.isWrite, otherNumber) > std::pair(access.isWrite, number);
-  });
+/// The accesses without repeats of one element, for which the last write or else the last read
+/// stands.
+std::vector<int> distinct(const Model &model, ArrayRef<int> accesses) {
+  std::vector<int> kept;
+  for (int number : accesses) {
+    const Access &access = model.accesses[number];
+    auto same = llvm::find_if(kept, [&](int other) {
+      return model.accesses[other].array == access.array &&
+             model.accesses[other].subscripts == access.subscripts;
+    });
+    if (same == kept.end())
+      kept.push_back(number);
+    else if (access.isWrite || !model.accesses[*same].isWrite)
+      *same = number;
+  }
+  return kept;
 }
 
 } // namespace
@@ -66,11 +74,13 @@ void Dependences::requireOrder(System &system, int statement, unsigned level, un
 void Dependences::addEdges(int source, int target, Edges &edges) {
   unsigned common = model.commonDepth({source, target});
   unsigned levels = common + (source < target);
-  for (int first : model.statements[source].accesses)
-    for (int second : model.statements[target].accesses) {
+  if (!levels)
+    return;
+  std::vector<int> seconds = distinct(model, model.statements[target].accesses);
+  for (int first : distinct(model, model.statements[source].accesses))
+    for (int second : seconds) {
       const Access &early = model.accesses[first], &late = model.accesses[second];
-      if (!levels || early.array != late.array || !(early.isWrite || late.isWrite) ||
-          isRepeated(model, first) || isRepeated(model, second))
+      if (early.array != late.array || !(early.isWrite || late.isWrite))
         continue;
       System conflict = model.statements[source].domain;
       append(conflict, twin(model.statements[target].domain));
@@ -160,7 +170,7 @@ int64_t Dependences::safeRun(ArrayRef<int> statements) const {
       for (int second : accesses) {
         const Access &early = model.accesses[first], &late = model.accesses[second];
         bool keepsOrder = second > first && early.isCertain && late.isCertain;
-        if (keepsOrder || !(early.isWrite || late.isWrite))
+        if (run == 1 || keepsOrder || !(early.isWrite || late.isWrite))
           continue;
         System pairs = model.statements[early.statement].domain;
         append(pairs, twin(model.statements[late.statement].domain));

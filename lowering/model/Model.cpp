@@ -7,6 +7,8 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
+#include <map>
+
 using namespace mlir;
 
 namespace sluice {
@@ -67,7 +69,28 @@ private:
       model.arrays[access.array].accesses.push_back(model.accesses.size());
       model.accesses.push_back(std::move(access));
     });
+    blurCrowds(statement);
     model.statements.push_back(std::move(statement));
+  }
+
+  /// Dependences are found pair by pair, so a crowd of accesses to one written array forgets the
+  /// subscripts in which its members differ.
+  void blurCrowds(const Statement &statement) {
+    constexpr size_t mostPairs = 2048;
+    std::map<int, std::vector<Access *>> byArray;
+    for (int access : statement.accesses)
+      byArray[model.accesses[access].array].push_back(&model.accesses[access]);
+    for (auto &[array, crowd] : byArray) {
+      if (crowd.size() * llvm::count_if(crowd, [](Access *each) { return each->isWrite; }) <=
+          mostPairs)
+        continue;
+      for (auto [dimension, first] : llvm::enumerate(crowd.front()->subscripts))
+        if (llvm::any_of(crowd, [&, own = first, at = dimension](Access *each) {
+              return each->subscripts[at] != own;
+            }))
+          for (Access *each : crowd)
+            each->subscripts[dimension].reset();
+    }
   }
 
   int arrayOf(Value memref) {

@@ -3,6 +3,7 @@
 #include "lowering/model/Polyhedra.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <isl/aff.h>
@@ -20,9 +21,11 @@
 namespace sluice {
 namespace {
 
-constexpr size_t mostConstraints = 200;
+constexpr size_t mostConstraints = 100, mostParts = 32;
 constexpr int64_t largestNumber = int64_t{1} << 50;
-constexpr unsigned long islOperations = 200'000;
+constexpr unsigned long islOperations = 50'000;
+/// Integer programming in more variables with other coefficients than 1 can take minutes.
+constexpr size_t mostScaledVariables = 6;
 constexpr Var objective = INT_MAX;
 
 /// Tightens each constraint to its integer points and keeps the tightest of parallel ones.
@@ -177,6 +180,15 @@ private:
   isl_space *space() const { return isl_space_set_alloc(context(), 0, variables.size()); }
 };
 
+bool isTractable(const System &system) {
+  llvm::SmallSet<Var, 16> scaled;
+  for (const Linear &form : system)
+    for (const Linear::Term &term : form.terms)
+      if (std::abs(term.coefficient) > 1)
+        scaled.insert(term.var);
+  return scaled.size() <= mostScaledVariables;
+}
+
 /// Narrows `range`, which holds every value of the objective, to the exact one.
 Range tighten(Range range, const System &system) {
   IslSpace space;
@@ -214,7 +226,7 @@ Range rangeOf(const System &system, const Linear &form) {
   }
   if (range.isEmpty())
     return Range::none();
-  return eliminator.isExact ? range : tighten(range, problem);
+  return eliminator.isExact || !isTractable(problem) ? range : tighten(range, problem);
 }
 
 bool implies(const System &system, const Linear &form) {
@@ -285,10 +297,10 @@ bool covers(const System &whole, llvm::ArrayRef<System> parts,
       return true;
     System overlap = whole;
     append(overlap, eliminator.system);
-    if (!isEmpty(overlap))
+    if (useful.size() < mostParts && isTractable(part) && !isEmpty(overlap))
       useful.push_back(eliminator.isExact ? eliminator.system : part);
   }
-  if (useful.empty())
+  if (useful.empty() || !isTractable(whole))
     return isEmpty(whole);
 
   IslSpace space;

@@ -1,5 +1,5 @@
-// Questions about the integer points of a System. Where isl runs out of its budget, each answer
-// errs on the side of more points.
+// Questions about the integer points of a System. Where one is too hard for isl's budget, the
+// answer errs on the side of more points. It never depends on earlier questions.
 #pragma once
 
 #include "lowering/model/Linear.h"

@@ -7,8 +7,9 @@ using llvm::ArrayRef;
 namespace sluice {
 namespace {
 
-/// After this many tile searches the planner takes the first plan that fits.
-constexpr size_t patientSearches = 150;
+/// Once its tile searches have covered this many statements, the planner takes the first plan that
+/// fits.
+constexpr size_t patience = 600;
 /// Statements that one step may gain by fusion.
 constexpr size_t mostFused = 24;
 /// A step this much slower than its ideal is worth a second look.
@@ -88,7 +89,8 @@ private:
                               const Surroundings &around) {
     auto [entry, isNew] = knownLeaves.try_emplace({statements, narrowed(around, statements)});
     if (isNew) {
-      nests.isHurried = knownLeaves.size() > patientSearches;
+      searched += statements.size();
+      nests.isHurried = searched > patience;
       Edges edges = within(all, statements);
       entry->second =
           searchTiles(dependences, statements, edges,
@@ -243,6 +245,7 @@ private:
   const Target &target;
   const CompileOptions &options;
   NestSearch nests;
+  size_t searched = 0;
   std::map<std::pair<Statements, Surroundings>, PlannedStep> knownLeaves, knownLoops;
 };
 

@@ -289,6 +289,7 @@ void Walker::visitReduction(scf::ForOp loop, Copies copies) {
       sums.push_back({&copy, promotion, *opcode, before, length});
     }
   }
+  isReducing = true;
   visitVectorLoop(loop, copies);
   for (const Sum &sum : sums) {
     select(*sum.copy);

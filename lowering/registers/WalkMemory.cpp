@@ -123,6 +123,8 @@ void Walker::store(NodeId value, Value memref, ArrayRef<Linear> indices, Copy &c
     return;
   }
   Node node = describeAccess(Kind::Store, memref, indices, copy);
+  // A sum that could not be held in registers would lose all its lanes but one.
+  nodes.hasFailed |= isReducing && node.isVector && !node.stride && node.offsets == noNode;
   bool isExact = copy.mask == noNode && node.offsets == noNode;
   node.operands = {node.isVector ? nodes.asVector(value) : value};
   nodes.append(std::move(node));

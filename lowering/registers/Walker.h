@@ -81,6 +81,7 @@ private:
   mlir::Operation *root;
   GraphPurpose purpose;
   NodeFactory nodes;
+  bool isReducing = false;
   NodeId widestLength = noNode; ///< Of all the copies.
   llvm::DenseMap<mlir::Value, Linear> outside;
   std::unordered_map<mlir::Operation *, std::vector<mlir::Operation *>> accessLists;
