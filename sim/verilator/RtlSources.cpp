@@ -14,6 +14,8 @@
 namespace sluice::sim {
 namespace {
 
+constexpr const char *configName = "sluice_config_pkg.sv";
+
 struct EmbeddedFile {
   llvm::StringRef name, text;
 };
@@ -151,10 +153,11 @@ SourceFile configPackage(const Target &target) {
                      "package sluice_config_pkg;\n";
   for (auto [name, value] : constants)
     text += llvm::formatv("  localparam int unsigned {0} = 32'h{1:x-};\n", name, value);
-  return {"sluice_config_pkg.sv", text + "endpackage\n"};
+  return {configName, text + "endpackage\n"};
 }
 
-/// Paths are relative to the list. The number in front keeps files of one name apart.
+/// Paths are relative to the list. The number in front keeps files of one name apart. A list that
+/// `sluice-rtl` wrote names the package of some target, which gives way to this target's.
 llvm::Expected<std::vector<SourceFile>> readFileList(llvm::StringRef fileList) {
   auto list = llvm::MemoryBuffer::getFile(fileList);
   if (!list)
@@ -162,7 +165,7 @@ llvm::Expected<std::vector<SourceFile>> readFileList(llvm::StringRef fileList) {
   std::vector<SourceFile> files;
   for (llvm::line_iterator line(**list, true, '#'); !line.is_at_end(); ++line) {
     llvm::SmallString<128> path = line->split("//").first.trim();
-    if (path.empty())
+    if (path.empty() || llvm::sys::path::filename(path) == configName)
       continue;
     llvm::sys::path::make_absolute(llvm::sys::path::parent_path(fileList), path);
     auto file = llvm::MemoryBuffer::getFile(path);

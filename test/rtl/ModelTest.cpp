@@ -34,7 +34,6 @@ struct Model : RtlFixture {
 
 TEST_F(Model, TheAssertionsCatchAChangedCopyThatBreaksTheProtocol) {
   std::vector<sim::SourceFile> files = llvm::cantFail(sim::rtlSources(target, ""));
-  files.erase(files.begin());
   const std::string rule = "bytes = Boundary - far_address % Boundary;";
   for (sim::SourceFile &file : files)
     if (size_t at = file.text.find(rule); at != std::string::npos)
