@@ -10,7 +10,7 @@ from pathlib import Path
 import peer_build
 from measure import Bench, Result
 
-TILE_SIZES = [0, 16, 32, 64, 2048]  # Zero leaves the loops untiled.
+TILE_SIZES = [0, 16, 32, 64, 2000, 2048]  # Zero leaves the loops untiled.
 CLEAN_UP = ["--affine-loop-normalize", "--canonicalize", "--affine-scalrep",
             "--affine-loop-invariant-code-motion", "--canonicalize", "--cse", "--lower-affine"]
 LLVM_VARIANTS = {

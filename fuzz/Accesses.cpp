@@ -17,6 +17,7 @@ void Accesses::twist(Subscript &subscript) {
     break;
   case 2:
     subscript.terms.front().factor *= choices.between(2, 4);
+    subscript.terms.front().symbol.clear();
     subscript.constant = choices.between(0, 2);
     break;
   case 3:

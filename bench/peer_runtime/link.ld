@@ -4,7 +4,7 @@ SECTIONS {
   .text memoryCode : { *(.text*) } :code
   .launch memoryScratchpad : { *(.launch) } :scratchpad
   .data : { *(.rodata* .srodata* .data* .sdata* .sbss* .tbss* .bss._Z*) }
-  .stack (NOLOAD) : { . = ALIGN(16) + memoryLimit / 32; stackTop = .; }
+  .stack (NOLOAD) : { . = ALIGN(16) + memoryLimit / 16; stackTop = .; }
   heapStart = .;
   heapEnd = memoryScratchpad + memoryLimit;
   .bss memoryDram (NOLOAD) : { *(.bss*) . += 4; } :dram
