@@ -87,7 +87,9 @@ llvm::Error verilate(llvm::ArrayRef<SourceFile> files, std::vector<std::string> 
   // Nobody may see half a library.
   std::string partial = library + ".partial";
   std::error_code code = fs::copy_file(prefix + "model.so", partial);
-  if (code || (code = fs::rename(partial, library)))
+  if (!code)
+    code = fs::rename(partial, library);
+  if (code)
     return failure("cannot write " + library + ": " + code.message());
   return llvm::Error::success();
 }
