@@ -48,7 +48,7 @@ def draw_panel(panel: Panel, names: list[str], left: float) -> list[str]:
         parts.append(f'<rect x="{start:.1f}" y="{y + 2}" width="{end - start:.1f}" '
                      f'height="{ROW - 5}" fill="{panel.colour}"/>')
         parts.append(text(end + 4, y + 13,
-                          panel.label(panel.values[name]) if name in panel.values else "no result"))
+                          panel.label(panel.values[name]) if name in panel.values else "-"))
     return parts
 
 
