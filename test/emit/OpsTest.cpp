@@ -68,7 +68,8 @@ Formula integerOps(unsigned bits) {
   formula.add("arith.@ %a" + of + " to f32", "f32", "sitofp uitofp");
   for (unsigned other : {1, 8, 16, 32})
     if (std::string to = "i" + std::to_string(other); other != bits)
-      formula.add("arith.@ %a" + of + " to " + to, to, other < bits ? "trunci" : "extsi extui");
+      formula.add(llvm::formatv("arith.@ %a{0} to {1}", of, to).str(), to,
+                  other < bits ? "trunci" : "extsi extui");
   if (bits > 1) {
     formula.add("arith.@ %a, %b" + of, type,
                 "divsi divui remsi remui floordivsi ceildivsi ceildivui shli shrsi shrui");
@@ -89,7 +90,7 @@ Formula floatOps(const std::string &type) {
   formula.add("math.isnan %a" + of, "i1");
   formula.add("arith.negf %a" + of, type);
   for (const char *to : {"i8", "i16", "i32"})
-    formula.add("arith.@ %a" + of + " to " + to, to, "fptosi fptoui");
+    formula.add(llvm::formatv("arith.@ %a{0} to {1}", of, to).str(), to, "fptosi fptoui");
   return formula;
 }
 
@@ -105,7 +106,7 @@ TEST(Ops, IntegersOfOtherWidths) {
     formula.add("math.@ %a : " + type, type, "ctlz cttz ctpop");
     formula.add("math.ipowi %a, %b : " + type, type);
     for (const char *to : {"f16", "bf16", "f64"})
-      formula.add("arith.@ %a : " + type + " to " + to, to, "sitofp uitofp");
+      formula.add(llvm::formatv("arith.@ %a : {0} to {1}", type, to).str(), to, "sitofp uitofp");
     formula.check(Form::Scalar);
   }
 }
@@ -129,7 +130,8 @@ TEST(Ops, FloatsInSoftware) {
     for (std::string to : {"f16", "bf16", "f32", "f64"})
       if (StringRef from = StringRef(type).take_back(2), bits = StringRef(to).take_back(2);
           from != bits)
-        formula.add("arith.@ %a : " + type + " to " + to, to, bits < from ? "truncf" : "extf");
+        formula.add(llvm::formatv("arith.@ %a : {0} to {1}", type, to).str(), to,
+                    bits < from ? "truncf" : "extf");
     formula.check(Form::Scalar);
   }
 }
