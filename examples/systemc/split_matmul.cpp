@@ -73,13 +73,13 @@ private:
       orExit(platform->driver(index).write(launch.block.base, launch.fillBlock(arguments)));
     }
 
-    systemc::Time began = sc_core::sc_time_stamp();
+    double began = sc_core::sc_time_stamp() / platform->period;
     for (uint32_t index = 0; index < devices; ++index)
       platform->driver(index).start(program.request());
     bool passed = true;
     for (uint32_t index = 0; index < devices; ++index)
       passed &= platform->driver(index).awaitInterrupt(uint64_t{rows} * side * side * 100);
-    cycles = (sc_core::sc_time_stamp() - began) / platform->period;
+    cycles = sc_core::sc_time_stamp() / platform->period - began;
 
     for (uint32_t index = 0; index < devices; ++index)
       passed &= platform->driver(index).result().status == sim::RunResult::Status::Passed;

@@ -19,10 +19,11 @@ constexpr uint32_t cacheEntries = 1 << 13;
 
 static Decoded decode(Instruction instruction) {
   Decoded decoded{instruction};
+  decoded.operation = findVectorOperation(instruction);
   decoded.execute = [](Hart &hart, Decoded &self) { hart.illegal(self); };
   if (instruction.isVectorMemory())
     decoded.execute = executeVectorMemory;
-  else if ((decoded.operation = findVectorOperation(instruction)))
+  else if (decoded.operation)
     decoded.execute = executeVectorArithmetic;
   else if (const ScalarDefinition *definition = findScalarDefinition(instruction))
     decoded.execute = definition->execute;

@@ -88,7 +88,8 @@ void Dram::admit(Payload &payload, const Time &delay) {
 
 Time Dram::bufferWrite(Payload &payload) {
   access(payload);
-  const Time now = sc_time_stamp(), burstTime = period * (double(burstBytes) / bytesPerCycle);
+  const Time &now = sc_time_stamp();
+  const Time burstTime = period * (double(burstBytes) / bytesPerCycle);
   noteIdleTime();
   // As far as the bus was free, it carried the data while the initiator was still sending.
   Time left = duration(payload, bytesPerCycle);
@@ -114,7 +115,7 @@ void Dram::noteIdleTime() {
 }
 
 void Dram::serveReads() {
-  const Time now = sc_time_stamp();
+  const Time &now = sc_time_stamp();
   for (; !reads.empty(); reads.pop_front()) {
     auto [payload, due] = reads.front();
     if (Time start = std::max(busFreeAt, due); start > now)
