@@ -46,8 +46,9 @@ Value pitchFor(Build &build, const Side &slow, const Side &fast, ValueRange size
 void exportAsDma(Build &build, TransferOp transfer, const Side &from, const Side &to) {
   ValueRange sizes = transfer.getSizes();
   bool hasRows = !sizes.empty() && from.stride(0) == 1 && to.stride(0) == 1;
-  Value count = hasRows ? sizes.back() : build.index(1), pitch;
-  if (hasRows && !(pitch = pitchFor(build, from, to, sizes)))
+  Value count = hasRows ? sizes.back() : build.index(1);
+  Value pitch = hasRows ? pitchFor(build, from, to, sizes) : Value();
+  if (hasRows && !pitch)
     pitch = pitchFor(build, to, from, sizes);
   Value row = pitch ? count : Value();
   if (pitch)

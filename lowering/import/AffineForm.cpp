@@ -122,7 +122,8 @@ AffineExpr AffineForm::readBinary(Operation *op) {
 
   auto withoutWrapping = [&](AffineExpr exact) {
     auto flags = cast<arith::ArithIntegerOverflowFlagsInterface>(op);
-    if (!flags.hasNoSignedWrap() && (exact = simplified(exact)))
+    exact = simplified(exact);
+    if (exact && !flags.hasNoSignedWrap())
       require(exact,
               {Interval::ofType(type).low, std::min(Interval::ofType(type).high, INT64_MAX - 1)});
     return exact;
@@ -180,7 +181,8 @@ Exprs AffineForm::readExtremes(Value value, bool isLeast) {
     for (AffineExpr sum : previous)
       for (AffineExpr addend : addends)
         sums.push_back(simplified(sum + addend));
-    if (llvm::is_contained(sums, AffineExpr()) || (stepsLeft -= sums.size()) < 0)
+    stepsLeft -= sums.size();
+    if (llvm::is_contained(sums, AffineExpr()) || stepsLeft < 0)
       return {};
   }
   for (AffineExpr sum : sums)

@@ -28,8 +28,9 @@ Value constant(Build &build, DenseElementsAttr elements) {
 
 /// Steps through a box in row-major order.
 void advance(MutableArrayRef<int64_t> position, ArrayRef<int64_t> shape) {
-  for (size_t dim = shape.size(); dim-- > 0 && ++position[dim] == shape[dim];)
-    position[dim] = 0;
+  for (size_t dim = shape.size(); dim-- > 0; position[dim] = 0)
+    if (++position[dim] < shape[dim])
+      return;
 }
 
 /// Dimension `d` of the result is dimension `order[d]` of the elements, which are whole bytes.

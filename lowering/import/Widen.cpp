@@ -24,10 +24,11 @@ bool readsUnsigned(Operation *op) {
 
 /// Whether a value serves only as a subscript, which fits whatever happened on the way to it.
 bool isOnlySubscript(Value value, int &stepsLeft) {
+  if (--stepsLeft < 0)
+    return false;
   return llvm::all_of(value.getUsers(), [&](Operation *user) {
     return isa<memref::LoadOp, memref::StoreOp>(user) ||
-           (wrapsHarmlessly(user) && --stepsLeft > 0 &&
-            isOnlySubscript(user->getResult(0), stepsLeft));
+           (wrapsHarmlessly(user) && isOnlySubscript(user->getResult(0), stepsLeft));
   });
 }
 
