@@ -167,6 +167,7 @@ std::pair<std::string, bool> Accesses::spell(const Access &access) {
   bool isAffine = !choices.percent(2) && access.position.empty() &&
                   all_of(access.subscripts, std::mem_fn(&Subscript::isAffine));
   std::vector<std::string> subscripts;
+  subscripts.reserve(access.subscripts.size());
   for (const Subscript &subscript : access.subscripts)
     subscripts.push_back(isAffine                  ? subscript.spell()
                          : access.position.empty() ? subscript.compute(code)

@@ -325,7 +325,7 @@ private:
     for (const auto &[name, type] : storage.valuesUsedIn(body)) {
       names.push_back(name);
       types.push_back(type);
-      parameters.push_back(name + ": " + type);
+      parameters.push_back(text("{0}: {1}", name, type));
     }
     std::string name = "@" + code.freshName("stage").substr(1);
     outlined +=

@@ -224,7 +224,7 @@ int main(int argc, char **argv) {
   if (auto *status = std::get_if<ExitStatus>(&parsed))
     return *status;
 
-  Expected<ExitStatus> status = Command(std::get<CommandLine>(parsed)).execute();
+  Expected<ExitStatus> status = Command(*std::get_if<CommandLine>(&parsed)).execute();
   if (status)
     return *status;
   if (std::string cause = toString(status.takeError()); !cause.empty())
