@@ -118,7 +118,7 @@ TEST_F(Control, AProgramReportsItsFailureCode) {
 
 TEST_F(Control, ATrapWithNoHandlerStopsTheDeviceWithItsCause) {
   const std::string vector = "vsetivli t0, 4, e32, m1, ta, ma;";
-  for (auto [assembly, words] : std::initializer_list<std::pair<std::string, const char *>>{
+  for (const auto &[assembly, words] : std::initializer_list<std::pair<std::string, const char *>>{
            {".word 0xffffffff", "illegal instruction 0xffffffff at pc 0x10000018"},
            {vector + "csrwi vstart, 1; vadd.vv v1, v2, v3", "illegal instruction"},
            {"lw a0, 2(s0)", "misaligned load from 0x20000002"},
