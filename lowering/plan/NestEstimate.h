@@ -36,7 +36,7 @@ public:
   unsigned outerLoops = 0;
   std::vector<int> variables; ///< Temporaries that need no memory unless a tile loop cuts them.
   std::vector<CrossingAccess> crossings;
-  int64_t widestBits = 8;
+  int64_t laneLimit = 0;
   size_t instructions = 0;
 
 private:
@@ -80,10 +80,9 @@ public:
   /// `shape` is a scalar estimate whose nest has its loops in order and a vector loop.
   NestPricer(const NestEstimate &shape, const CompileOptions &options, LaneCostCache &costs);
 
-  /// `nest` differs from the shape only in numbers. Null if it has no vector form;
-  /// `isTooLarge` tells when it has one that the registers cannot hold.
+  /// `nest` differs from the shape only in numbers. Null if it has no vector form that the
+  /// registers can hold.
   std::shared_ptr<NestEstimate> price(const Nest &nest);
-  bool isTooLarge = false;
 
 private:
   Storage standIn(int array, bool isVariable, mlir::OpBuilder &builder);

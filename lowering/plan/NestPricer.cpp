@@ -1,6 +1,7 @@
 #include "lowering/plan/NestEstimate.h"
 
 #include "dialects/ModelOps.h"
+#include "lowering/registers/Timing.h"
 #include "lowering/schedule/Marks.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -69,9 +70,7 @@ void NestPricer::describe(NestEstimate &estimate, NestEstimate::Loop &loop) cons
   estimate.instructions += graph.blocks[loop.body].nodes.size();
   for (NodeId id : graph.blocks[loop.body].nodes) {
     const Node &node = graph.nodes[id];
-    if (node.isVector)
-      estimate.widestBits =
-          std::max<int64_t>({estimate.widestBits, node.cost.widestBits, node.bits});
+
     for (BlockId body : node.bodies) {
       NestEstimate::Loop &inner = loop.inner.emplace_back();
       inner.body = body;
@@ -119,8 +118,7 @@ void NestPricer::findCrossings(NestEstimate &estimate) const {
 }
 
 std::shared_ptr<NestEstimate> NestPricer::price(const Nest &nest) {
-  constexpr int64_t largestGroup = 8;
-  isTooLarge = false;
+
   if (!isBuilt)
     return nullptr;
   applyMarks(nest);
@@ -135,12 +133,11 @@ std::shared_ptr<NestEstimate> NestPricer::price(const Nest &nest) {
   estimate->nest = nest;
   estimate->graph = std::move(*graph);
   describe(*estimate, estimate->root);
-  isTooLarge = estimate->graph.lanes * estimate->widestBits >
-               largestGroup * options.target.vector.registerBits;
-  if (!isTooLarge)
-    estimate->order = schedule(estimate->graph, options.vectorRegisters, options.target);
-  isTooLarge |= !estimate->order.fits;
-  if (isTooLarge)
+  estimate->laneLimit = mostLanes(estimate->graph, options.target);
+  if (estimate->graph.lanes > estimate->laneLimit)
+    return nullptr;
+  estimate->order = schedule(estimate->graph, options.vectorRegisters, options.target);
+  if (!estimate->order.fits)
     return nullptr;
 
   estimate->root.statement = sources.at(roots.front()).first;

@@ -300,8 +300,7 @@ private:
     Candidate narrowest = rate(shapes.front(), fewestLanes(), 1, {});
     if (!narrowest.estimate)
       return;
-    most = std::min<int64_t>(most, 8 * options.target.vector.registerBits /
-                                       narrowest.estimate->widestBits);
+    most = std::min(most, narrowest.estimate->laneLimit);
     for (size_t loop : jamLoopsFor(vectorLoop))
       shapes.push_back(shapeFor(vectorLoop, reduction, loop));
 

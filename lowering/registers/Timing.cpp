@@ -30,6 +30,16 @@ int64_t registersFor(const Graph &graph, const Node &node, const Target &target)
   return llvm::divideCeil(graph.lanes * node.bits, target.vector.registerBits);
 }
 
+int64_t mostLanes(const Graph &graph, const Target &target) {
+  constexpr int64_t largestGroup = 8;
+  unsigned widest = 8;
+  for (const GraphBlock &block : graph.blocks)
+    for (NodeId id : block.nodes)
+      if (const Node &node = graph.nodes[id]; node.isVector)
+        widest = std::max({widest, node.cost.widestBits, node.bits});
+  return largestGroup * target.vector.registerBits / widest;
+}
+
 int64_t bankConflicts(int64_t strideBytes, const Target &target) {
   if (strideBytes % (2 * wordBytes) == wordBytes &&
       target.scratchpad.banks * 32 >= target.vector.datapathBits)

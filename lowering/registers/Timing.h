@@ -8,6 +8,9 @@ namespace sluice {
 /// The vector registers that a node's value takes.
 int64_t registersFor(const Graph &graph, const Node &node, const Target &target);
 
+/// The lanes with which the widest value of the graph fills the largest register group.
+int64_t mostLanes(const Graph &graph, const Target &target);
+
 /// How many times slower than its best a vector access runs, with lanes this far apart.
 int64_t bankConflicts(int64_t strideBytes, const Target &target);
 

@@ -3,6 +3,7 @@
 #include "dialects/VectorOps.h"
 #include "lowering/registers/GraphBuilder.h"
 #include "lowering/registers/Scheduler.h"
+#include "lowering/registers/Timing.h"
 #include "lowering/schedule/Marks.h"
 #include "lowering/vectorize/LateWaits.h"
 
@@ -209,6 +210,15 @@ LogicalResult vectorize(ModuleOp module, const CompileOptions &options) {
   LaneCostCache costs;
   for (Operation *root : findGraphRoots(module)) {
     std::optional<Graph> graph = buildGraph(root, GraphPurpose::Code, options.target, costs);
+    // The guards of a tile can bring in wider lanes than the planner saw. Fewer are always legal.
+    if (int64_t most = graph ? mostLanes(*graph, options.target) : 0;
+        graph && graph->lanes > most) {
+      root->walk([&](scf::ForOp loop) {
+        if (loop->hasAttr(mark::lanes))
+          loop->setAttr(mark::lanes, Builder(loop).getI64IntegerAttr(most));
+      });
+      graph = buildGraph(root, GraphPurpose::Code, options.target, costs);
+    }
     if (!graph) {
       emitRemark(root->getLoc(), "these loops stay scalar: an op or an access in them has no "
                                  "vector form");

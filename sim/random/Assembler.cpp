@@ -89,6 +89,7 @@ std::vector<uint8_t> Assembler::link(std::vector<sim::Program::Segment> data, ui
     return offset;
   };
   std::vector<Elf32_Phdr> segments;
+  segments.reserve(segments.size() + data.size());
   for (const auto &[address, memoryBytes, bytes] : data)
     segments.push_back({PT_LOAD, append(bytes, address), address, address, uint32_t(bytes.size()),
                         memoryBytes, PF_R | PF_W | PF_X, pageBytes});
