@@ -50,8 +50,9 @@ struct Target {
     uint32_t descriptorCycles = 0;
     uint32_t rowCycles = 0;
 
-    /// How a kernel drives the engine: by the registers of DmaRegisters.h, or by C functions.
-    enum class Binding { Registers, Call };
+    /// How a kernel drives the engine: by the registers of DmaRegisters.h, by C functions, or by
+    /// the instructions of Xdma.h.
+    enum class Binding { Registers, Call, Xdma };
     Binding binding = Binding::Registers;
     static constexpr uint32_t unlimited = INT32_MAX;
     uint32_t maxRowBytes = unlimited;
