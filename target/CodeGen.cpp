@@ -20,7 +20,9 @@ using namespace llvm;
 namespace sluice {
 namespace {
 
-std::unique_ptr<TargetMachine> createMachine(const Target &target) {
+constexpr StringLiteral isaFlag = "sluice-isa";
+
+std::unique_ptr<TargetMachine> createMachine(const Target &target, StringRef isa) {
   static const Triple triple("riscv32-unknown-elf");
   static const llvm::Target *backEnd = [] {
     LLVMInitializeRISCVTargetInfo();
@@ -33,7 +35,7 @@ std::unique_ptr<TargetMachine> createMachine(const Target &target) {
   }();
 
   std::vector<std::string> features =
-      cantFail(RISCVISAInfo::parseArchString(target.core.isa, false))->toFeatures();
+      cantFail(RISCVISAInfo::parseArchString(isa, false))->toFeatures();
   if (target.vector.hasIntegers)
     features.push_back("+zvl" + std::to_string(target.vector.registerBits) + "b");
   TargetOptions options;
@@ -88,12 +90,22 @@ private:
 
 StringRef abiOf(const Target &target) { return target.core.hasFloats ? "ilp32f" : "ilp32"; }
 
-std::unique_ptr<Module> createModule(LLVMContext &context, const Target &target) {
-  std::unique_ptr<TargetMachine> machine = createMachine(target);
+std::string modelledIsa(const Target &target) {
+  auto described = cantFail(RISCVISAInfo::parseArchString(target.core.isa, false));
+  std::string isa = "rv32im";
+  for (const char *extension : {"f", "zicsr", "zifencei", "zve32x", "zve32f"})
+    if (described->hasExtension(extension))
+      isa.append("_").append(extension);
+  return isa;
+}
+
+std::unique_ptr<Module> createModule(LLVMContext &context, const Target &target, StringRef isa) {
+  std::unique_ptr<TargetMachine> machine = createMachine(target, isa);
   auto module = std::make_unique<Module>("sluice", context);
   module->setTargetTriple(machine->getTargetTriple());
   module->setDataLayout(machine->createDataLayout());
   module->addModuleFlag(Module::Error, "target-abi", MDString::get(context, abiOf(target)));
+  module->addModuleFlag(Module::Error, isaFlag, MDString::get(context, isa));
   return module;
 }
 
@@ -122,7 +134,8 @@ MachineCode generateCode(Module &module, const Target &target, CodeFormat format
   MachineCode code;
   SmallString<0> bytes;
   raw_svector_ostream out(bytes);
-  std::unique_ptr<TargetMachine> machine = createMachine(target);
+  std::unique_ptr<TargetMachine> machine =
+      createMachine(target, cast<MDString>(module.getModuleFlag(isaFlag))->getString());
   Pipeline passes(code);
   machine->addPassesToEmitFile(passes, out, nullptr,
                                format == CodeFormat::Object ? CodeGenFileType::ObjectFile

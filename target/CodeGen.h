@@ -15,7 +15,12 @@ namespace sluice {
 /// `ilp32f`, or `ilp32` on a core without floats.
 llvm::StringRef abiOf(const Target &target);
 
-std::unique_ptr<llvm::Module> createModule(llvm::LLVMContext &context, const Target &target);
+/// The part of the target's ISA that the simulator and the RTL have.
+std::string modelledIsa(const Target &target);
+
+/// The module's code will keep to `isa`.
+std::unique_ptr<llvm::Module> createModule(llvm::LLVMContext &context, const Target &target,
+                                           llvm::StringRef isa);
 
 /// A function with this attribute leaves every register but the stack pointer changed.
 constexpr llvm::StringLiteral savesNothingAttribute = "sluice-saves-nothing";

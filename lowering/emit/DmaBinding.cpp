@@ -2,11 +2,13 @@
 
 #include "target/DmaRegisters.h"
 #include "target/Symbols.h"
+#include "target/Xdma.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -16,44 +18,132 @@ namespace {
 constexpr StringLiteral fenceText = "fence iorw, iorw";
 constexpr unsigned wordBytes = 4, descriptorFields = dma::start1d / wordBytes;
 
-void emitBarrier(IRBuilder<> &ir, StringRef text) {
-  ir.CreateCall(InlineAsm::get(FunctionType::get(ir.getVoidTy(), false), text, "~{memory}", true));
+/// Gives the result where `constraints` start with one. Every operand is a word.
+Value *emitAssembly(IRBuilder<> &ir, StringRef text, StringRef constraints = "~{memory}",
+                    ArrayRef<Value *> words = {}) {
+  auto *type = FunctionType::get(constraints.starts_with("=") ? ir.getInt32Ty() : ir.getVoidTy(),
+                                 SmallVector<Type *>(words.size(), ir.getInt32Ty()), false);
+  return ir.CreateCall(InlineAsm::get(type, text, constraints, true), words);
 }
 
-void startByRegisters(IRBuilder<> &ir, const Target &target, const Descriptor &descriptor) {
-  auto write = [&](uint32_t offset, Value *value) {
-    ir.CreateStore(value, ir.CreateIntToPtr(ir.getInt32(target.dma.base + offset), ir.getPtrTy()),
-                   true);
-  };
-  write(dma::source, descriptor.source);
-  write(dma::destination, descriptor.destination);
-  write(dma::rowBytes, descriptor.rowBytes);
-  for (auto [position, level] : enumerate(descriptor.levels)) {
-    write(position ? dma::count2 : dma::count1, level.count);
-    write(position ? dma::sourceStride2 : dma::sourceStride1, level.sourceStride);
-    write(position ? dma::destinationStride2 : dma::destinationStride1, level.destinationStride);
+class RegisterBinding final : public DmaBinding {
+public:
+  RegisterBinding(IRBuilder<> &ir, const Target &target) : ir(ir), base(target.dma.base) {}
+
+  void start(const Descriptor &descriptor) override {
+    write(dma::source, descriptor.source);
+    write(dma::destination, descriptor.destination);
+    write(dma::rowBytes, descriptor.rowBytes);
+    for (auto [position, level] : enumerate(descriptor.levels)) {
+      write(position ? dma::count2 : dma::count1, level.count);
+      write(position ? dma::sourceStride2 : dma::sourceStride1, level.sourceStride);
+      write(position ? dma::destinationStride2 : dma::destinationStride1, level.destinationStride);
+    }
+    // The fence comes last, so that the fields are written while the vector queue drains.
+    emitAssembly(ir, fenceText);
+    constexpr uint32_t starts[] = {dma::start1d, dma::start2d, dma::start3d};
+    write(starts[descriptor.levels.size()], descriptor.tag);
   }
-  // The fence comes last, so that the fields are written while the vector queue drains.
-  emitBarrier(ir, fenceText);
-  constexpr uint32_t starts[] = {dma::start1d, dma::start2d, dma::start3d};
-  write(starts[descriptor.levels.size()], descriptor.tag);
-}
 
-void waitByRegisters(IRBuilder<> &ir, const Target &target, Value *tag) {
-  Value *address = ir.CreateAdd(ir.CreateShl(tag, 2), ir.getInt32(target.dma.base + dma::tagWait));
-  ir.CreateLoad(ir.getInt32Ty(), ir.CreateIntToPtr(address, ir.getPtrTy()), true);
-  // The core is in order, so only the compiler could move a later access before the wait.
-  emitBarrier(ir, "");
-}
+  void wait(Value *tag) override {
+    Value *address = ir.CreateAdd(ir.CreateShl(tag, 2), ir.getInt32(base + dma::tagWait));
+    ir.CreateLoad(ir.getInt32Ty(), ir.CreateIntToPtr(address, ir.getPtrTy()), true);
+    // The core is in order, so only the compiler could move a later access before the wait.
+    emitAssembly(ir, "");
+  }
+
+private:
+  void write(uint32_t offset, Value *value) {
+    ir.CreateStore(value, ir.CreateIntToPtr(ir.getInt32(base + offset), ir.getPtrTy()), true);
+  }
+
+  IRBuilder<> &ir;
+  uint32_t base;
+};
 
 std::string startFunction(size_t rank) { return (symbols::dmaStart + Twine(rank) + "d").str(); }
 
-void call(IRBuilder<> &ir, StringRef name, ArrayRef<Value *> words) {
-  SmallVector<Type *> types(words.size(), ir.getInt32Ty());
-  ir.CreateCall(ir.GetInsertBlock()->getModule()->getOrInsertFunction(
-                    name, FunctionType::get(ir.getVoidTy(), types, false)),
-                words);
-}
+class CallBinding final : public DmaBinding {
+public:
+  explicit CallBinding(IRBuilder<> &ir) : ir(ir) {}
+
+  void start(const Descriptor &descriptor) override {
+    SmallVector<Value *, 10> words{descriptor.tag, descriptor.destination, descriptor.source,
+                                   descriptor.rowBytes};
+    for (const Descriptor::Level &level : descriptor.levels)
+      words.append({level.count, level.destinationStride, level.sourceStride});
+    call(startFunction(descriptor.levels.size() + 1), words);
+  }
+
+  void wait(Value *tag) override { call(symbols::dmaWait, tag); }
+
+private:
+  void call(StringRef name, ArrayRef<Value *> words) {
+    SmallVector<Type *> types(words.size(), ir.getInt32Ty());
+    ir.CreateCall(ir.GetInsertBlock()->getModule()->getOrInsertFunction(
+                      name, FunctionType::get(ir.getVoidTy(), types, false)),
+                  words);
+  }
+
+  IRBuilder<> &ir;
+};
+
+/// The engine has no tags: it numbers its transfers and finishes them in order. So a tag is a word
+/// on the stack, its mark, which `completed_id` reaches when the tag's last transfer has finished.
+class XdmaBinding final : public DmaBinding {
+public:
+  XdmaBinding(IRBuilder<> &ir, uint32_t tags) : ir(ir) {
+    if (!tags)
+      return;
+    marks = ir.CreateAlloca(ArrayType::get(ir.getInt32Ty(), tags));
+    emitAssembly(ir, "1: " + readStatus(Status::Busy) + "\nbnez $0, 1b", "=r");
+    Value *completed = emitAssembly(ir, readStatus(Status::CompletedId), "=r");
+    // In some engines `completed_id` is the last finished transfer, and in others the one after it.
+    Value *next = emitAssembly(ir, readStatus(Status::NextId), "=r");
+    lead = ir.CreateZExt(ir.CreateICmpEQ(completed, next), ir.getInt32Ty());
+    for (uint32_t tag = 0; tag < tags; ++tag)
+      ir.CreateStore(completed, markOf(ir.getInt32(tag)), true);
+  }
+
+  void start(const Descriptor &descriptor) override {
+    emitAssembly(ir, encode(Function::Source, "x0, $0, x0"), "r", descriptor.source);
+    emitAssembly(ir, encode(Function::Destination, "x0, $0, x0"), "r", descriptor.destination);
+    for (const Descriptor::Level &level : descriptor.levels) {
+      emitAssembly(ir, encode(Function::Strides, "x0, $0, $1"), "r,r",
+                   {level.sourceStride, level.destinationStride});
+      emitAssembly(ir, encode(Function::Repetitions, "x0, $0, x0"), "r", level.count);
+    }
+    emitAssembly(ir, fenceText);
+    uint32_t config = descriptor.levels.empty() ? 0 : xdma::twoDimensional;
+    Value *id = emitAssembly(ir, encode(Function::CopyImmediate, "$0, $1, x" + Twine(config)),
+                             "=r,r,~{memory}", descriptor.rowBytes);
+    ir.CreateStore(ir.CreateAdd(id, lead), markOf(descriptor.tag), true);
+  }
+
+  void wait(Value *tag) override {
+    // The sign of the difference stays right when the numbers wrap.
+    emitAssembly(ir, "1: " + readStatus(Status::CompletedId) + "\nsub $0, $0, $1\nbltz $0, 1b",
+                 "=&r,r,~{memory}", ir.CreateLoad(ir.getInt32Ty(), markOf(tag), true));
+  }
+
+private:
+  using Function = xdma::Function;
+  using Status = xdma::Status;
+
+  /// LLVM does not know the extension. An immediate is written as the register of its number.
+  static std::string encode(Function function, const Twine &operands) {
+    return formatv(".insn r {0}, 0, {1}, {2}", xdma::opcode, unsigned(function), operands.str());
+  }
+  static std::string readStatus(Status status) {
+    return encode(Function::StatusImmediate, "$0, x0, x" + Twine(unsigned(status)));
+  }
+  /// Its accesses are volatile, which tells `removeNeedlessDmaWork` that they need no fence.
+  Value *markOf(Value *tag) { return ir.CreateGEP(ir.getInt32Ty(), marks, tag); }
+
+  IRBuilder<> &ir;
+  Value *marks = nullptr;
+  Value *lead = nullptr; ///< Of a mark over its transfer's number.
+};
 
 /// What is known on every path to a point of the function.
 struct EngineState {
@@ -91,20 +181,16 @@ struct EngineState {
 
 } // namespace
 
-void emitDmaStart(IRBuilder<> &ir, const Target &target, const Descriptor &descriptor) {
-  if (target.dma.binding == Target::Dma::Binding::Registers)
-    return startByRegisters(ir, target, descriptor);
-  SmallVector<Value *, 10> words{descriptor.tag, descriptor.destination, descriptor.source,
-                                 descriptor.rowBytes};
-  for (const Descriptor::Level &level : descriptor.levels)
-    words.append({level.count, level.destinationStride, level.sourceStride});
-  call(ir, startFunction(descriptor.levels.size() + 1), words);
-}
-
-void emitDmaWait(IRBuilder<> &ir, const Target &target, Value *tag) {
-  if (target.dma.binding == Target::Dma::Binding::Registers)
-    return waitByRegisters(ir, target, tag);
-  call(ir, symbols::dmaWait, tag);
+std::unique_ptr<DmaBinding> bindDma(IRBuilder<> &ir, const Target &target, uint32_t tags) {
+  switch (target.dma.binding) {
+  case Target::Dma::Binding::Registers:
+    return std::make_unique<RegisterBinding>(ir, target);
+  case Target::Dma::Binding::Call:
+    return std::make_unique<CallBinding>(ir);
+  case Target::Dma::Binding::Xdma:
+    return std::make_unique<XdmaBinding>(ir, tags);
+  }
+  llvm_unreachable("every binding is handled");
 }
 
 void defineDmaFunctions(Module &module, const Target &target) {
@@ -121,10 +207,11 @@ void defineDmaFunctions(Module &module, const Target &target) {
       Descriptor descriptor{words[2], words[1], words[3], words[0]};
       for (words = words.drop_front(4); !words.empty(); words = words.drop_front(3))
         descriptor.levels.push_back({words[0], words[2], words[1]});
-      startByRegisters(ir, target, descriptor);
+      RegisterBinding(ir, target).start(descriptor);
     });
-  define(symbols::dmaWait,
-         [&](IRBuilder<> &ir, ArrayRef<Value *> words) { waitByRegisters(ir, target, words[0]); });
+  define(symbols::dmaWait, [&](IRBuilder<> &ir, ArrayRef<Value *> words) {
+    RegisterBinding(ir, target).wait(words[0]);
+  });
 }
 
 void removeNeedlessDmaWork(Function &function, const Target &target) {

@@ -16,8 +16,17 @@ struct Descriptor {
   llvm::SmallVector<Level, 2> levels; ///< Around the row, innermost first.
 };
 
-void emitDmaStart(llvm::IRBuilder<> &ir, const Target &target, const Descriptor &descriptor);
-void emitDmaWait(llvm::IRBuilder<> &ir, const Target &target, llvm::Value *tag);
+/// Emits into one function.
+class DmaBinding {
+public:
+  virtual ~DmaBinding() = default;
+
+  virtual void start(const Descriptor &descriptor) = 0;
+  virtual void wait(llvm::Value *tag) = 0;
+};
+
+/// `ir` must be in the entry block of a function that uses the first `tags` tags.
+std::unique_ptr<DmaBinding> bindDma(llvm::IRBuilder<> &ir, const Target &target, uint32_t tags);
 
 /// Gives the functions of the `call` binding that `module` uses a body for the reference engine.
 void defineDmaFunctions(llvm::Module &module, const Target &target);

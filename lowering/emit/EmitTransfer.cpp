@@ -187,7 +187,7 @@ private:
     for (const Dimension &level : box.dimensions)
       descriptor.levels.push_back(
           {word(level.count), word(level.sourceStride), word(level.destinationStride)});
-    emitDmaStart(e.ir, e.target, descriptor);
+    e.dma->start(descriptor);
   }
 
   Emitter &e;
@@ -203,7 +203,7 @@ bool emitTransferOp(Emitter &e, Operation *op) {
   if (auto transfer = dyn_cast<TransferOp>(op))
     Splitter(e, transfer).emit(describe(e, transfer));
   else if (auto wait = dyn_cast<WaitOp>(op))
-    emitDmaWait(e.ir, e.target, e.indices.materialize(slotOf(e, wait.getTags(), wait.getTag())));
+    e.dma->wait(e.indices.materialize(slotOf(e, wait.getTags(), wait.getTag())));
   else
     return false;
   return true;

@@ -200,7 +200,7 @@ void Emitter::failIf(llvm::Value *condition, KernelFailure failure) {
   ir.CreateCondBr(condition, failing, next);
   continueIn(failing);
   for (uint32_t tag = 0; tag < std::min(tagsInUse, target.dma.tags); ++tag)
-    emitDmaWait(ir, target, ir.getInt32(tag));
+    dma->wait(ir.getInt32(tag));
   llvm::GlobalVariable *variable = module.getOrInsertGlobal(failureVariable, ir.getInt32Ty());
   variable->setLinkage(llvm::GlobalValue::InternalLinkage);
   variable->setInitializer(ir.getInt32(0));

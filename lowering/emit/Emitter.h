@@ -13,6 +13,7 @@
 
 namespace sluice::emit {
 
+class DmaBinding;
 class Workspace;
 
 /// A memref at run time.
@@ -73,6 +74,7 @@ public:
   llvm::IRBuilder<> ir;
   IndexBuilder indices;
   Workspace *workspace = nullptr;
+  DmaBinding *dma = nullptr;
   uint32_t tagsInUse = 0; ///< As allocated, which may be more than the engine has.
 
 private:

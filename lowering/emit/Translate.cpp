@@ -114,7 +114,6 @@ void addLineTable(llvm::Function &function, Location location) {
 }
 
 void emitKernel(Emitter &e, FunctionOpInterface kernel, llvm::Function &function) {
-  e.ir.SetInsertPoint(llvm::BasicBlock::Create(e.ir.getContext(), "entry", &function));
   llvm::Argument *next = function.arg_begin();
   for (Value argument : kernel.getArguments()) {
     auto memref = dyn_cast<MemRefType>(argument.getType());
@@ -155,7 +154,9 @@ FailureOr<Translation> translate(ModuleOp source, const CompileOptions &options,
     return emitError(kernel.getLoc(), "control flow must be structured; use the scf dialect");
   expandScalarOps(kernel);
 
-  Translation result{createModule(context, target)};
+  bool isProgram = packaging == Packaging::Program;
+  Translation result{
+      createModule(context, target, isProgram ? modelledIsa(target) : target.core.isa)};
   Emitter e(*result.module, target);
   Workspace workspace;
   FailureOr<Signature> signature = describe(e, kernel, options);
@@ -170,11 +171,13 @@ FailureOr<Translation> translate(ModuleOp source, const CompileOptions &options,
   result.needs.tags = std::min(e.tagsInUse, target.dma.tags);
 
   // In a program the prefix keeps the kernel's name apart from those of the C library.
-  bool isProgram = packaging == Packaging::Program;
   llvm::Function *function = declareKernel(
       *result.module, *signature,
       isProgram ? "kernel." + signature->name : signature->name + symbols::uncheckedSuffix.str());
   addLineTable(*function, kernel.getLoc());
+  e.ir.SetInsertPoint(llvm::BasicBlock::Create(context, "entry", function));
+  std::unique_ptr<DmaBinding> dma = bindDma(e.ir, target, result.needs.tags);
+  e.dma = dma.get();
   emitKernel(e, kernel, *function);
   if (e.hasRefused())
     return failure();

@@ -1,5 +1,7 @@
 #include "sim/iss/Disassemble.h"
 
+#include "sim/iss/XdmaUnit.h"
+
 #include "llvm-c/Disassembler.h"
 #include "llvm-c/Target.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -7,6 +9,8 @@
 namespace sluice::iss {
 
 std::string disassemble(uint32_t word) {
+  if (std::optional<std::string> text = XdmaUnit::disassemble({word}))
+    return *text;
   static const std::unique_ptr<void, void (*)(void *)> context = [] {
     LLVMInitializeRISCVTargetInfo();
     LLVMInitializeRISCVTargetMC();

@@ -49,8 +49,28 @@ std::optional<sim::Transfer> DmaEngine::writeRegister(uint32_t offset, uint32_t 
   return transfer;
 }
 
-Report DmaEngine::findFlaw(const sim::Transfer &transfer, uint32_t offset) const {
-  if ((offset - dma::start1d) / 4 >= target.dma.rank)
+Report DmaEngine::findBrokenLimit(const sim::Transfer &transfer) const {
+  const Target::Dma &limits = target.dma;
+  auto exceeds = [](int64_t value, uint32_t limit) {
+    return limit != Target::Dma::unlimited && std::abs(value) > limit;
+  };
+  if (exceeds(transfer.rowBytes, limits.maxRowBytes))
+    return "the row is longer than dma.max_row_bytes";
+  uint32_t lowBits = transfer.source | transfer.destination | transfer.rowBytes;
+  for (auto [count, sourceStride, destinationStride] : transfer.outer) {
+    if (exceeds(count, limits.maxCount))
+      return "a count is above dma.max_count";
+    if (exceeds(sourceStride, limits.maxStride) || exceeds(destinationStride, limits.maxStride))
+      return "a stride is beyond dma.max_stride";
+    lowBits |= sourceStride | destinationStride;
+  }
+  if (lowBits % limits.alignment)
+    return "an address, length or stride is no multiple of dma.alignment";
+  return std::nullopt;
+}
+
+Report DmaEngine::findFlaw(const sim::Transfer &transfer, uint32_t rank) const {
+  if (rank > target.dma.rank)
     return "the engine has fewer dimensions";
   if (transfer.tag >= target.dma.tags)
     return "the tag does not exist";
@@ -66,7 +86,7 @@ Report DmaEngine::findFlaw(const sim::Transfer &transfer, uint32_t offset) const
     return "the destination is not within the scratchpad or DRAM";
   if (holds(target.dram, from) && holds(target.dram, to))
     return "both sides are in DRAM";
-  return std::nullopt;
+  return findBrokenLimit(transfer);
 }
 
 void DmaEngine::start(const sim::Transfer &transfer) {

@@ -18,18 +18,21 @@ public:
   uint32_t readRegister(uint32_t offset);
   /// Gives the descriptor where the register is one that starts a transfer.
   std::optional<sim::Transfer> writeRegister(uint32_t offset, uint32_t value);
-  /// `offset` is that of the register which started it.
-  Report findFlaw(const sim::Transfer &transfer, uint32_t offset) const;
+  /// `rank` is that of the descriptor as it was started.
+  Report findFlaw(const sim::Transfer &transfer, uint32_t rank) const;
   void start(const sim::Transfer &transfer);
+  /// Moves the bytes now.
+  void copy(const sim::Transfer &transfer);
   void letTimePass(uint64_t steps);
 
   bool isBusy() const { return !pending.empty(); }
+  bool isLate() const { return seed.has_value(); }
   uint64_t bytesMoved() const { return moved; }
   /// The tag that a register in either window of the tag memory stands for.
   static uint32_t tagAt(uint32_t offset);
 
 private:
-  void copy(const sim::Transfer &transfer);
+  Report findBrokenLimit(const sim::Transfer &transfer) const;
   void finishOneIn(unsigned chances);
 
   const Target &target;

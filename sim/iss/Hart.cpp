@@ -4,6 +4,7 @@
 #include "sim/iss/VectorMemory.h"
 #include "sim/iss/VectorOperation.h"
 #include "target/DmaRegisters.h"
+#include "target/Xdma.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,11 +18,31 @@ static_assert(std::endian::native == std::endian::little, "registers and memorie
 
 constexpr uint32_t cacheEntries = 1 << 13;
 
-static Decoded decode(Instruction instruction) {
+/// The models have one ISA, of which a description may promise only a part.
+static bool isInIsa(Instruction instruction, const Target &target) {
+  constexpr uint32_t floatVector = 1, floatScalar = 5;
+  if (instruction.isVectorArithmetic() &&
+      is_contained({floatVector, floatScalar}, instruction.funct3()))
+    return target.vector.hasFloats;
+  if (instruction.isVectorMemory() || instruction.opcode() == opcode::vector)
+    return target.vector.hasIntegers;
+  return target.core.hasFloats ||
+         !is_contained({opcode::loadFloat, opcode::storeFloat, opcode::floating, opcode::fmadd,
+                        opcode::fmsub, opcode::fnmsub, opcode::fnmadd},
+                       instruction.opcode());
+}
+
+Decoded Hart::decode(Instruction instruction) const {
   Decoded decoded{instruction};
   decoded.operation = findVectorOperation(instruction);
   decoded.execute = [](Hart &hart, Decoded &self) { hart.illegal(self); };
-  if (instruction.isVectorMemory())
+  if (sanitizer && !isInIsa(instruction, target))
+    decoded.execute = [](Hart &hart, Decoded &) {
+      hart.objects("an instruction that is not in " + hart.target.core.isa);
+    };
+  else if (instruction.opcode() == xdma::opcode && target.dma.binding == Target::Dma::Binding::Xdma)
+    decoded.execute = XdmaUnit::execute;
+  else if (instruction.isVectorMemory())
     decoded.execute = executeVectorMemory;
   else if (decoded.operation)
     decoded.execute = executeVectorArithmetic;
@@ -46,6 +67,7 @@ void Hart::start(const sim::RunRequest &request) {
   transferLimit = stepLimit = request.cycleLimit ? request.cycleLimit : UINT64_MAX;
   outcome.reset();
   dma.reset();
+  xdma.reset();
   if (sanitizer)
     sanitizer->reset();
 }
@@ -155,7 +177,8 @@ void Hart::observe(Access access, bool isStore, const uint8_t *bytes) {
 }
 
 bool Hart::reachesDmaRegister(uint32_t address, uint32_t bytes, Cause misaligned, Cause unmapped) {
-  if (bytes == 4 && address % 4 == 0 && address - target.dma.base < dma::windowBytes)
+  if (bytes == 4 && address % 4 == 0 && address - target.dma.base < dma::windowBytes &&
+      target.dma.binding != Target::Dma::Binding::Xdma)
     return true;
   raise(address % bytes ? misaligned : unmapped, address);
   return false;
@@ -180,20 +203,28 @@ void Hart::storeOutsideMemory(uint32_t address, uint32_t bytes, uint32_t value) 
   if (!reachesDmaRegister(address, bytes, Cause::StoreMisaligned, Cause::StoreFault))
     return;
   record({address, bytes, bytes}, true, &value);
-  std::optional<sim::Transfer> transfer = dma.writeRegister(address - target.dma.base, value);
-  if (!transfer)
-    return;
+  uint32_t offset = address - target.dma.base;
+  std::optional<sim::Transfer> transfer = dma.writeRegister(offset, value);
+  if (transfer &&
+      admitTransfer(*transfer, dma.findFlaw(*transfer, 1 + (offset - dma::start1d) / 4)))
+    dma.start(*transfer);
+}
+
+bool Hart::admitTransfer(const sim::Transfer &transfer, const Report &flaw) {
   if (effects)
     effects->transfer = transfer;
-  if (Report report = dma.findFlaw(*transfer, address - target.dma.base))
-    return fault(formatv("bad DMA descriptor: {0} in {1}", *report, toString(*transfer)),
-                 Cause::BadDescriptor, 0, transfer->tag);
+  if (flaw) {
+    fault(formatv("bad DMA descriptor: {0} in {1}", *flaw, toString(transfer)),
+          Cause::BadDescriptor, 0, transfer.tag);
+    return false;
+  }
   // No engine moves a row in less than a cycle, or more than this many bytes in one.
-  uint64_t rowCycles = divideCeil(transfer->rowBytes, target.scratchpad.banks * 4);
-  if (SaturatingMultiply(rowCount(*transfer), rowCycles) > transferLimit)
-    return timeOut();
-  if (!sanitizer || !objects(sanitizer->start(*transfer, pc)))
-    dma.start(*transfer);
+  uint64_t rowCycles = divideCeil(transfer.rowBytes, target.scratchpad.banks * 4);
+  if (SaturatingMultiply(rowCount(transfer), rowCycles) > transferLimit) {
+    timeOut();
+    return false;
+  }
+  return !sanitizer || !objects(sanitizer->start(transfer, pc));
 }
 
 bool Hart::jump(uint32_t address) {
@@ -263,7 +294,7 @@ bool Hart::objects(const Report &sanitizerReport) {
 void Hart::finish(uint32_t value) {
   if (sanitizer && objects(sanitizer->end()))
     return;
-  if (dma.isBusy())
+  if (dma.isBusy() || xdma.isBusy())
     return fault("the program ended with a transfer in flight", Cause::TransferInFlight);
   if (outcome)
     return;

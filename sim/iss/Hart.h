@@ -5,6 +5,7 @@
 #include "sim/iss/Float.h"
 #include "sim/iss/Instruction.h"
 #include "sim/iss/VectorType.h"
+#include "sim/iss/XdmaUnit.h"
 #include "sim/verilator/ControlRegisters.h"
 
 #include <cstring>
@@ -131,6 +132,9 @@ public:
   std::optional<uint32_t> readCsr(uint32_t number) const;
   void writeCsr(uint32_t number, uint32_t value);
 
+  /// Whether the transfer may start. Otherwise the device has stopped.
+  bool admitTransfer(const sim::Transfer &transfer, const Report &flaw);
+
   /// False after a trap.
   bool jump(uint32_t address);
   void raise(Cause cause, uint32_t value);
@@ -143,6 +147,7 @@ public:
   Memory memory;
   std::optional<Sanitizer> sanitizer;
   DmaEngine dma;
+  XdmaUnit xdma;
 
   uint32_t pc = 0, nextPc = 0;
   std::array<uint32_t, 32> x{}, f{};
@@ -184,6 +189,7 @@ private:
   std::optional<uint32_t> loadOutsideMemory(uint32_t address, uint32_t bytes);
   void storeOutsideMemory(uint32_t address, uint32_t bytes, uint32_t value);
   bool objects(const Report &sanitizerReport);
+  Decoded decode(Instruction instruction) const;
   void timeOut();
   void execute();
   void finish(uint32_t value);

@@ -203,12 +203,11 @@ void Sanitizer::release(const sim::Transfer &transfer) {
   });
 }
 
-void Sanitizer::sawTagFinish(uint32_t tag) {
+void Sanitizer::sawTagFinish(uint32_t tag, size_t unfinished) {
   if (tag >= flightsByTag.size())
     return;
-  for (const Flight &flight : flightsByTag[tag])
-    release(flight.transfer);
-  flightsByTag[tag].clear();
+  for (auto &flights = flightsByTag[tag]; flights.size() > unfinished; flights.pop_front())
+    release(flights.front().transfer);
 }
 
 Report Sanitizer::end() const {

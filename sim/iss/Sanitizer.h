@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/DenseMap.h"
 
+#include <deque>
+
 namespace sluice::iss {
 
 /// A transfer counts as in flight from its start until software has seen its tag at zero, whenever
@@ -24,7 +26,8 @@ public:
   Report access(const Access &access, bool isStore, uint32_t pc);
   void fence(bool afterLoads, bool afterStores);
   Report start(const sim::Transfer &transfer, uint32_t pc);
-  void sawTagFinish(uint32_t tag);
+  /// Software has seen that all but the newest `unfinished` transfers with this tag are over.
+  void sawTagFinish(uint32_t tag, size_t unfinished = 0);
   Report end() const;
 
 private:
@@ -50,7 +53,7 @@ private:
   std::function<std::string(uint32_t)> describe;
   /// For each byte: two flags, and below them how many transfers are reading it.
   AddressSpace<uint32_t> shadow;
-  std::vector<std::vector<Flight>> flightsByTag;
+  std::vector<std::deque<Flight>> flightsByTag;
   /// The transfers of this run that took unwritten bytes to DRAM.
   std::vector<sim::Transfer> leaks;
   std::array<VectorAccesses, 2> unfenced; ///< Loads, then stores.

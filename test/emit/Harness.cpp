@@ -2,7 +2,7 @@
 
 #include "dialects/ScalarOps.h"
 #include "dialects/VectorOps.h"
-#include "sim/CreateDevice.h"
+#include "sim/iss/IssDevice.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -165,15 +165,16 @@ std::string print(ModuleOp module) { return llvm::formatv("{0}", *module); }
 
 CompileOptions optionsFor(StringRef profile) { return {llvm::cantFail(loadTarget(profile))}; }
 
-Outcome run(ModuleOp module, const CompileOptions &options, std::vector<Operand> &operands) {
+Outcome run(ModuleOp module, const CompileOptions &options, std::vector<Operand> &operands,
+            iss::XdmaUnit::Numbering numbering) {
   FailureOr<Compilation> compiled = compileScheduled(module, options, EmitKind::Elf);
   if (failed(compiled))
     return {{.status = sim::RunResult::Status::Faulted, .fault = "the kernel was refused"}};
   sim::Program program = llvm::cantFail(
       sim::Program::fromBytes(llvm::arrayRefFromStringRef(compiled->bytes), "kernel"));
-  std::unique_ptr<sim::Device> device = llvm::cantFail(sim::createDevice(
-      options.target,
-      {.model = sim::DeviceOptions::Model::Iss, .transferSeed = 1, .program = &program}));
+  auto device = llvm::cantFail(
+      iss::IssDevice::create(options.target, {.transferSeed = 1, .program = &program}));
+  device->hart.xdma.numbering = numbering;
   llvm::cantFail(program.loadInto(*device, options.target));
 
   const Launch &launch = compiled->launch;

@@ -3,6 +3,7 @@
 
 #include "lowering/Compiler.h"
 #include "sim/Device.h"
+#include "sim/iss/XdmaUnit.h"
 
 #include "mlir/IR/OwningOpRef.h"
 
@@ -28,7 +29,8 @@ struct Outcome {
 };
 
 /// Emits a module that is scheduled already, and runs it with transfers finishing out of order.
-Outcome run(mlir::ModuleOp module, const CompileOptions &options, std::vector<Operand> &operands);
+Outcome run(mlir::ModuleOp module, const CompileOptions &options, std::vector<Operand> &operands,
+            iss::XdmaUnit::Numbering numbering = {});
 
 /// The bits of one argument or result, for each of many calls.
 using Column = std::vector<uint64_t>;

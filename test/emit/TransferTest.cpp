@@ -1,4 +1,5 @@
 // Random boxes go into the scratchpad and out again, on engines of every limit.
+#include "target/Xdma.h"
 #include "test/emit/Harness.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -79,8 +80,9 @@ CompileOptions randomEngine(std::mt19937_64 &random) {
   Target::Dma &dma = options.target.dma;
   dma.rank = 1 + random() % 3;
   dma.tags = 1 + random() % 3;
-  if (random() % 2)
-    dma.binding = Target::Dma::Binding::Call;
+  dma.binding = Target::Dma::Binding(random() % 3);
+  if (dma.binding == Target::Dma::Binding::Xdma)
+    dma.rank = std::min(dma.rank, xdma::rank);
   if (random() % 4 == 0)
     dma.alignment = 4;
   for (uint32_t *limit : {&dma.maxRowBytes, &dma.maxCount, &dma.maxStride})
@@ -108,7 +110,9 @@ TEST(Transfers, MoveExactlyTheBox) {
     for (uint64_t size : box.sizes)
       operands.push_back({{.bits = size}});
 
-    sim::RunResult result = run(*parse(box.kernel()), options, operands).run;
+    // Xdma's numbers wrap, and in some engines the completed one is a count.
+    uint32_t completed = (random() % 2 << 31) - random() % 3, next = completed + random() % 2;
+    sim::RunResult result = run(*parse(box.kernel()), options, operands, {completed, next}).run;
     ASSERT_EQ(result.status, sim::RunResult::Status::Passed) << result.fault;
     ASSERT_EQ(operands[1].bytes, expected);
     if (options.target.dma.alignment <= box.elementBytes) {

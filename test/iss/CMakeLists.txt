@@ -1,3 +1,4 @@
 sluice_unit_test(IssTest
-  SOURCES DecodeTest.cpp FloatTest.cpp HartTest.cpp ProgramTest.cpp RandomTest.cpp SanitizerTest.cpp
+  SOURCES DecodeTest.cpp DescriptionTest.cpp FloatTest.cpp HartTest.cpp ProgramTest.cpp
+          RandomTest.cpp SanitizerTest.cpp XdmaTest.cpp
   LINK SluiceRandom)

@@ -26,7 +26,7 @@ inline testing::AssertionResult passed(const sim::RunResult &result) {
 }
 
 struct ProgramFixture : testing::Test {
-  const Target target = llvm::cantFail(loadTarget("base"));
+  Target target = llvm::cantFail(loadTarget("base"));
   const uint32_t tohost = target.scratchpad.base, buffer = target.scratchpad.base + 0x100,
                  array = target.dram.base + 0x1000;
   random::Assembler code{target.code.base};
