@@ -96,6 +96,7 @@ public:
       return failure();
     outcome.counters = run->counters;
     outcome.problems = run->problems;
+    outcome.profile = run->profile;
     if (judge && run->hasFinished) {
       Verdict verdict = judge->judge(run->values);
       llvm::append_range(outcome.problems, verdict.mismatches);

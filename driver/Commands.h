@@ -34,6 +34,7 @@ struct Outcome {
   std::vector<std::string> notes;
   /// The memref arguments and the results of a run that finished.
   std::vector<Output> outputs;
+  std::shared_ptr<const profile::Profile> profile;
 };
 
 struct Measurement {

@@ -1,5 +1,8 @@
 #include "driver/DeviceRun.h"
 
+#include "driver/SourceMap.h"
+#include "target/Symbols.h"
+
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
@@ -20,8 +23,11 @@ namespace {
 constexpr uint32_t guardBytes = 256;
 
 Expected<std::unique_ptr<sim::Device>> prepareDevice(const sim::Program &program,
-                                                     const Target &target, RunOptions &options) {
+                                                     const Target &target, RunOptions &options,
+                                                     std::optional<profile::Recorder> &recorder) {
   options.device.program = &program;
+  if (recorder)
+    options.device.watcher = &*recorder;
   auto device = sim::createDevice(target, options.device);
   if (device && options.intercept)
     return options.intercept(std::move(*device));
@@ -29,11 +35,14 @@ Expected<std::unique_ptr<sim::Device>> prepareDevice(const sim::Program &program
 }
 
 DeviceRun start(sim::Device &device, const sim::Program &program, const RunOptions &options,
+                std::optional<profile::Recorder> &recorder,
                 function_ref<std::string(uint32_t)> describeCode) {
   sim::RunRequest request = program.request(options.timeout);
   request.progress = options.progress;
   sim::RunResult result = device.run(request);
   DeviceRun run{result.counters};
+  if (recorder)
+    run.profile = std::make_shared<profile::Profile>(recorder->finish());
   switch (result.status) {
   case sim::RunResult::Status::Passed:
     run.hasFinished = true;
@@ -187,11 +196,13 @@ public:
     if (!program)
       return program.takeError();
     describeMemoryToSanitizer();
-    if (Error error = prepareDevice(*program, target, options).moveInto(device))
+    if (options.profiles)
+      prepareRecorder(*program);
+    if (Error error = prepareDevice(*program, target, options, recorder).moveInto(device))
       return error;
     if (Error error = load(*program))
       return error;
-    DeviceRun run = start(*device, *program, options, describeFailure);
+    DeviceRun run = start(*device, *program, options, recorder, describeFailure);
     if (run.hasFinished)
       if (Error error = collect(run))
         return error;
@@ -223,10 +234,28 @@ private:
     return success();
   }
 
+  MemoryRegion ownDram() const {
+    return {target.dram.base, compilation.launch.freeDram.base - target.dram.base};
+  }
+
+  void prepareRecorder(const sim::Program &program) {
+    std::vector<sim::DramRange> named{{ownDram(), "globals, workspace"}};
+    for (const Placement &placement : placements)
+      named.push_back(placement.range());
+    // Only the compiler's own programs have this symbol, and a line table into the source.
+    auto buffers = program.symbol(symbols::buffers);
+    if (buffers)
+      named.push_back(
+          {{target.scratchpad.base, buffers->address - target.scratchpad.base}, "stack"});
+    recorder.emplace(target,
+                     buffers ? mapLoopNests(kernel, program) : profile::mapFunctions(program),
+                     std::move(named));
+  }
+
   void describeMemoryToSanitizer() {
     sim::SanitizerOptions &sanitizer = options.device.sanitizer;
-    MemoryRegion own{target.dram.base, compilation.launch.freeDram.base - target.dram.base};
-    sanitizer.dramRanges = std::vector<sim::DramRange>{{own, "the globals and the workspace"}};
+    sanitizer.dramRanges =
+        std::vector<sim::DramRange>{{ownDram(), "the globals and the workspace"}};
     sanitizer.initialisedScratchpad = {compilation.launch.block};
     for (const Placement &placement : placements)
       if (placement.port.inScratchpad)
@@ -291,6 +320,7 @@ private:
   std::vector<Placement> placements;
   std::vector<Argument> arguments;
   std::vector<uint8_t> scratchpad;
+  std::optional<profile::Recorder> recorder;
   std::unique_ptr<sim::Device> device;
 };
 
@@ -298,12 +328,15 @@ private:
 
 Expected<DeviceRun> runProgram(const sim::Program &program, const Target &target,
                                RunOptions options) {
-  auto device = prepareDevice(program, target, options);
+  std::optional<profile::Recorder> recorder;
+  if (options.profiles)
+    recorder.emplace(target, profile::mapFunctions(program), std::vector<sim::DramRange>());
+  auto device = prepareDevice(program, target, options, recorder);
   if (!device)
     return device.takeError();
   if (Error error = program.loadInto(**device, target))
     return error;
-  return start(**device, program, options, [](uint32_t code) {
+  return start(**device, program, options, recorder, [](uint32_t code) {
     return "the program failed with code " + std::to_string(code);
   });
 }

@@ -5,6 +5,10 @@
 #include "lowering/Compiler.h"
 #include "sim/CreateDevice.h"
 
+namespace sluice::profile {
+struct Profile;
+} // namespace sluice::profile
+
 namespace sluice::driver {
 
 struct RunOptions {
@@ -16,6 +20,7 @@ struct RunOptions {
   bool misalign = false;
   /// Where set, it stands between the driver and the device.
   std::function<std::unique_ptr<sim::Device>(std::unique_ptr<sim::Device>)> intercept;
+  bool profiles = false; ///< Only on the RTL.
 };
 
 struct DeviceRun {
@@ -25,6 +30,7 @@ struct DeviceRun {
   std::vector<std::string> problems;
   /// Once finished: each argument as the kernel left it, and then each result.
   std::vector<Array> values;
+  std::shared_ptr<const profile::Profile> profile;
 };
 
 /// Runs any bare-metal program.

@@ -15,13 +15,15 @@ llvm::Expected<std::unique_ptr<Device>> createDevice(const Target &target,
       return gdb::createDebuggedDevice(target, options);
     return iss::IssDevice::create(target, options);
   }
+  if (options.model == DeviceOptions::Model::SystemCIss)
+    return systemc::createPlatformDevice(target, options, nullptr);
   auto createRtl = [&](Observer *observer) {
     if (options.model == DeviceOptions::Model::SystemC)
       return systemc::createPlatformDevice(target, options, observer);
     return createRtlDevice(target, {options.wave, observer, options.rtlFileList});
   };
   if (!options.cosim && options.tracePath.empty())
-    return createRtl(nullptr);
+    return createRtl(options.watcher);
   // The commit log is written by the simulator that follows the RTL. Asking for one must not
   // change how a run ends, so the sanitizer comes with lockstep alone.
   DeviceOptions follower = options;

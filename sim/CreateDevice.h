@@ -10,6 +10,8 @@
 
 namespace sluice::sim {
 
+class Observer;
+
 /// A piece of DRAM that the program may use.
 struct DramRange : MemoryRegion {
   std::string name; ///< For reports, such as "argument 2".
@@ -40,7 +42,8 @@ struct PlatformOptions {
 };
 
 struct DeviceOptions {
-  enum class Model { Rtl, Iss, SystemC };
+  /// The last two are the platform around the first two.
+  enum class Model { Rtl, Iss, SystemC, SystemCIss };
   Model model = Model::Rtl;
   bool cosim = false;    ///< Runs the RTL with the instruction-set simulator in lockstep.
   std::string tracePath; ///< A commit log in Spike's format; empty for none.
@@ -54,6 +57,8 @@ struct DeviceOptions {
   PlatformOptions platform;
   /// When set, the instruction-set simulator alone waits for GDB on this port; 0 is any free one.
   std::optional<uint16_t> gdbPort;
+  /// Is told all that the RTL does. It must outlive the device.
+  Observer *watcher = nullptr;
 };
 
 /// The device starts with empty memories: see `Program::loadInto`. A sanitizer report or a lockstep

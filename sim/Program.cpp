@@ -152,6 +152,15 @@ std::optional<std::string> Program::sourceLine(uint32_t address) const {
   return formatv("{0}:{1}:{2}", line->FileName, line->Line, line->Column).str();
 }
 
+std::string Program::functionAt(uint32_t address) const {
+  std::tuple<bool, uint32_t, StringRef> best;
+  for (const auto &[label, place] : symbols)
+    if (place.address <= address && !label.empty() && !label.starts_with("$") &&
+        !label.starts_with(".L"))
+      best = std::max(best, {address - place.address < place.bytes, place.address, label});
+  return std::get<StringRef>(best).str();
+}
+
 Error Program::loadInto(Device &device, const Target &target) const {
   auto fits = [&](uint32_t address, uint32_t bytes) {
     return target.code.contains(address, bytes) || target.scratchpad.contains(address, bytes) ||

@@ -37,6 +37,9 @@ public:
   /// `file:line:column` of the instruction at `address`, or nothing without a line table.
   std::optional<std::string> sourceLine(uint32_t address) const;
 
+  /// The name of the function that holds `address`, or else of the last label before it.
+  std::string functionAt(uint32_t address) const;
+
   /// Writes the segments to `device`, after checking that all of them fit `target`'s memories.
   llvm::Error loadInto(Device &device, const Target &target) const;
 

@@ -12,6 +12,8 @@ namespace sluice::sim {
 /// Hardware that keeps fewer bits widens them from the last instruction that retired.
 using Sequence = uint64_t;
 
+struct Activity;
+
 enum class RegisterFile { Integer, Float };
 
 /// A DMA descriptor as it was queued. Counts above its rank are 1; their strides mean nothing.
@@ -57,6 +59,15 @@ public:
 
   /// A descriptor entered the DMA queue. Empty ones count too.
   virtual void transfer(const Transfer &transfer) = 0;
+
+  /// The oldest transfer with this tag ended, of those into DRAM or of the others.
+  virtual void finishTransfer(uint32_t /*tag*/, bool /*toDram*/) {}
+
+  /// Ends the events of each cycle of a run.
+  virtual void cycle(const Activity &) {}
+
+  /// RTL may lack the ports behind the last two events. An observer that needs them refuses it.
+  virtual bool needsCycles() const { return false; }
 
   /// The model polls this and ends the run as faulted once it is true.
   virtual bool wantsStop() const { return false; }

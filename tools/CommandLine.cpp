@@ -58,7 +58,8 @@ void addCompileOptions(CLI::App &command, CommandLine &line, const char *argumen
 }
 
 void addDeviceOptions(CLI::App &command, CommandLine &line) {
-  addChoice(command, "--sim", line.model, "The model of the device", {"rtl", "iss", "systemc"});
+  addChoice(command, "--sim", line.model, "The model of the device",
+            {"rtl", "iss", "systemc", "systemc-iss"});
   command.add_option("--rtl", line.rtlFileList, "A list of Verilog files to use as the RTL")
       ->type_name("FILE");
   addCount(command, "--dram-latency", line.dramLatency, "On the SystemC platform, in cycles")
@@ -75,6 +76,13 @@ void addDeviceOptions(CLI::App &command, CommandLine &line) {
            "Have the simulator finish transfers late and out of order, by this seed");
   addCount(command, "--timeout", line.timeout, "Give up after this many cycles; 0 is never");
   command.add_option("--trace", line.trace, "Write a commit log")->type_name("FILE");
+  CLI::Option *profile = command.add_flag(
+      "--profile", line.profile, "Give the cycles by loop nest, and write a trace for Perfetto");
+  command.add_option("--profile-trace", line.profileTrace, "That trace; else NAME.trace.json")
+      ->type_name("FILE")
+      ->needs(profile);
+  command.add_option("--report", line.report, "Write the profile as an HTML page")
+      ->type_name("FILE");
   CLI::Option *wave =
       command.add_option("--wave", line.wave, "Write an FST waveform")->type_name("FILE");
   addCount(command, "--wave-from", line.waveFrom, "The waveform's first cycle")->needs(wave);

@@ -47,6 +47,9 @@ struct CommandLine {
   std::optional<uint64_t> reorderSeed;
   std::optional<uint64_t> timeout;
   std::string trace;
+  bool profile = false;
+  std::string profileTrace;
+  std::string report;
   std::string wave;
   uint64_t waveFrom = 0;
   uint64_t waveTo = UINT64_MAX;

@@ -1,5 +1,7 @@
 #include "tools/Report.h"
 
+#include "profile/Profile.h"
+
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -35,6 +37,8 @@ void Report::printSummary(raw_ostream &out) const {
   if (wasCompiled)
     row("scratchpad") << formatv("{0:N} of {1:N} bytes\n", outcome.compilation.scratchpadBytes,
                                  target.scratchpad.bytes);
+  if (showsProfile)
+    outcome.profile->printTable(out << "\n");
 }
 
 void Report::printJson(raw_ostream &out) const {
@@ -42,7 +46,7 @@ void Report::printJson(raw_ostream &out) const {
   auto list = [&](StringRef key, ArrayRef<std::string> texts) {
     json.attributeArray(key, [&] {
       for (const std::string &text : texts)
-        json.value(json::isUTF8(text) ? text : json::fixUTF8(text));
+        json.value(profile::asUtf8(text));
     });
   };
   const sim::Counters &counters = outcome.counters;
@@ -74,6 +78,11 @@ void Report::printJson(raw_ostream &out) const {
         json.attribute("estimated_cycles", compilation.estimatedCycles);
       json.attributeBegin("compile_seconds");
       json.rawValue(formatv("{0:F4}", outcome.compileSeconds).str());
+      json.attributeEnd();
+    }
+    if (showsProfile) {
+      json.attributeBegin("profile");
+      outcome.profile->printJson(json);
       json.attributeEnd();
     }
   });

@@ -13,6 +13,7 @@ struct Report {
   std::string subject; ///< The file that was compiled or run.
   bool wasCompiled = false, wasRun = false, wasChecked = false;
   bool hasTiming = false;
+  bool showsProfile = false;
 
   void printSummary(llvm::raw_ostream &out) const;
   void printJson(llvm::raw_ostream &out) const;

@@ -1,6 +1,7 @@
 // The `sluice` command. docs/command-line.md is its manual.
 #include "driver/Commands.h"
 #include "driver/Files.h"
+#include "profile/Page.h"
 #include "sim/reference/Npy.h"
 #include "tools/CommandLine.h"
 #include "tools/Report.h"
@@ -39,9 +40,10 @@ Error alreadyReported() { return createStringError(""); }
 class Command {
 public:
   explicit Command(CommandLine options)
-      : line(std::move(options)), usesRtl(line.model != "iss" || line.cosim),
+      : line(std::move(options)), usesRtl(!line.model.ends_with("iss") || line.cosim),
         progress(usesRtl ? "cycles" : "instructions"), printer(sources, &context),
         remarkFilter(&context, [this](mlir::Diagnostic &diagnostic) {
+          keepForReport(diagnostic);
           return success(!line.remarks && StringRef(diagnostic.str()).starts_with("plan:") &&
                          diagnostic.getSeverity() == mlir::DiagnosticSeverity::Remark);
         }) {
@@ -62,12 +64,19 @@ public:
     if (!line.savePlan.empty())
       if (Error error = write({{line.savePlan, outcome->compilation.plan}}))
         return error;
+    if (outcome->profile)
+      if (Error error = writeProfile(*outcome))
+        return error;
 
     bool wasRun = line.command != "compile";
-    Report report{*outcome,         job.compile.target,
-                  line.input,       line.command != "sim" && line.program.empty(),
-                  wasRun,           line.command == "check",
-                  wasRun && usesRtl};
+    Report report{*outcome,
+                  job.compile.target,
+                  line.input,
+                  line.command != "sim" && line.program.empty(),
+                  wasRun,
+                  line.command == "check",
+                  wasRun && usesRtl,
+                  line.profile};
     if (line.json)
       report.printJson(outs());
     else if (wasRun)
@@ -93,7 +102,10 @@ private:
 
     sim::DeviceOptions &device = job.run.device;
     using Model = sim::DeviceOptions::Model;
-    device.model = line.model == "systemc" ? Model::SystemC : usesRtl ? Model::Rtl : Model::Iss;
+    device.model = line.model == "systemc"       ? Model::SystemC
+                   : line.model == "systemc-iss" ? Model::SystemCIss
+                   : usesRtl                     ? Model::Rtl
+                                                 : Model::Iss;
     device.rtlFileList = line.rtlFileList;
     device.platform = {line.dramLatency, line.dramBandwidth, line.traffic};
     device.gdbPort = line.gdbPort;
@@ -104,17 +116,28 @@ private:
     device.transferSeed = line.reorderSeed;
     job.run.timeout = line.timeout.value_or(job.run.timeout);
     job.run.misalign = line.misalign;
+    job.run.profiles = line.profile || !line.report.empty();
+    if (line.profile && line.profileTrace.empty())
+      line.profileTrace = (sys::path::stem(line.input) + ".trace.json").str();
     job.run.progress = [this](uint64_t count) { progress.show(count); };
     std::vector<std::string> inputs = line.arguments;
     inputs.insert(inputs.end(),
                   {line.input, line.program, line.target, line.rtlFileList, line.plan});
-    for (const std::string &output : {line.trace, line.wave})
+    for (const std::string &output : {line.trace, line.wave, line.profileTrace, line.report})
       if (any_of(inputs, [&](auto &input) { return sys::fs::equivalent(output, input); }))
         return misuse("the output '" + output + "' would replace an input");
     if (line.command == "compile" && !line.arguments.empty() && !line.specialize && !line.tune)
       return misuse("compile takes one file, and arguments only with --specialize or --tune");
+    if (device.model == Model::SystemCIss && (line.cosim || line.gdbPort || !line.trace.empty()))
+      return misuse("--sim systemc-iss takes no --cosim, --gdb or --trace; use --sim iss");
     if (!line.wave.empty() && !usesRtl)
       return misuse("--wave needs the RTL; leave out --sim iss");
+    if (job.run.profiles && !usesRtl)
+      return misuse("--profile and --report need the RTL; leave out --sim iss");
+    if (line.profileTrace == "-" || line.report == "-")
+      return misuse("standard output has the summary; name a file for the trace or the report");
+    if (line.profile && line.profileTrace == line.report)
+      return misuse("the trace and the report cannot both be '" + line.report + "'");
     if (!line.rtlFileList.empty() && !usesRtl)
       return misuse("--rtl needs the RTL; leave out --sim iss");
     if ((line.dramLatency || line.dramBandwidth || line.traffic) && device.model != Model::SystemC)
@@ -147,6 +170,31 @@ private:
       if (sys::fs::equivalent(file.path, line.input))
         return misuse("the output '" + file.path + "' would replace the source");
     return driver::writeFiles(files);
+  }
+
+  void keepForReport(const mlir::Diagnostic &diagnostic) {
+    auto place = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
+    remarks.push_back((place ? "Line " + std::to_string(place.getLine()) + ": " : "") +
+                      diagnostic.str());
+  }
+
+  Error writeProfile(driver::Outcome &outcome) {
+    const profile::Profile &profile = *outcome.profile;
+    std::vector<driver::File> files;
+    if (line.profile)
+      files.push_back({line.profileTrace, profile::printTraceEvents(profile)});
+    if (line.profile && profile.omittedSpans)
+      outcome.notes.push_back("the trace leaves out the last " +
+                              std::to_string(profile.omittedSpans) + " transfers and waits");
+    if (!line.report.empty()) {
+      Target target = job.compile.target;
+      if (line.dramBandwidth)
+        target.dram.bytesPerCycle = std::min(target.dram.bytesPerCycle, line.dramBandwidth);
+      profile::Page page{profile,          target,  outcome.counters,        line.input,
+                         outcome.problems, remarks, outcome.compilation.plan};
+      files.push_back({line.report, page.print()});
+    }
+    return write(files);
   }
 
   Expected<driver::Outcome> compile() {
@@ -202,13 +250,15 @@ private:
     Expected<driver::DeviceRun> run = driver::runProgram(*program, job.compile.target, job.run);
     if (!run)
       return run.takeError();
-    return driver::Outcome{.counters = run->counters, .problems = run->problems};
+    return driver::Outcome{
+        .counters = run->counters, .problems = run->problems, .profile = run->profile};
   }
 
   CommandLine line;
   bool usesRtl;
   driver::Job job;
   Progress progress;
+  std::vector<std::string> remarks;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   SourceMgr sources;
   mlir::SourceMgrDiagnosticHandler printer;

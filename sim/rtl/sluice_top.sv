@@ -82,7 +82,18 @@ module sluice_top import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pkg::
   output word_t                    trace_word_serial_o,
   output word_t                    trace_word_address_o [VectorWords],
   output logic [3:0]               trace_word_bytes_o   [VectorWords],
-  output word_t                    trace_word_data_o    [VectorWords]
+  output word_t                    trace_word_data_o    [VectorWords],
+  // What the cycle is spent on, for the profile.
+  output logic                     trace_running_o,
+  output logic                     trace_arithmetic_busy_o,
+  output logic                     trace_memory_busy_o,  // Or the core's direct access is.
+  output logic                     trace_vector_queued_o,
+  output logic                     trace_dma_stall_o,    // On a tag, or on a full queue.
+  output logic                     trace_bank_stall_o,   // Of the vector unit or the core.
+  output word_t                    trace_head_serial_o,  // See sluice_vector.
+  output word_t                    trace_head_bits_o,
+  output logic [1:0]               trace_done_o,         // See sluice_dma's finish_o.
+  output tag_t                     trace_done_tag_o     [2]
 );
   logic running, active, may_fetch, quiet, finish, stop, retire;
   word_t boot_address, tohost_address, pc, serial_q;
@@ -170,7 +181,9 @@ module sluice_top import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pkg::
     .far_o(vector_far), .far_grant_i(vector_far_grant), .far_data_i(vector_far_data),
     .written_valid_o(trace_row_valid_o), .written_row_o(trace_row_o), .written_o(trace_row_data_o),
     .serial_o(trace_serial_o), .finish_o(trace_finish_o),
-    .stored_o(trace_word_valid_o), .store_serial_o(trace_word_serial_o)
+    .stored_o(trace_word_valid_o), .store_serial_o(trace_word_serial_o),
+    .queued_o(trace_vector_queued_o), .head_serial_o(trace_head_serial_o),
+    .head_bits_o(trace_head_bits_o)
   );
 
   // The memories
@@ -228,6 +241,7 @@ module sluice_top import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pkg::
     .tag_stall_o(tag_stall), .bytes_o(dma_bytes),
     .access_i(dma_access), .pc_i(pc), .grant_o(dma_grant), .data_o(dma_data),
     .started_o(trace_transfer_o), .descriptor_o(descriptor),
+    .finish_o(trace_done_o), .finish_tag_o(trace_done_tag_o),
     .write_span_o(write_span), .write_data_o(write_data), .write_grant_i(write_grant),
     .read_span_o(read_span), .read_grant_i(read_grant), .bank_data_i(bank_data),
     .code_o(dma_code), .code_address_o(dma_code_address), .code_grant_i(dma_code_grant),
@@ -314,6 +328,12 @@ module sluice_top import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pkg::
   assign trace_word_address_o = vector_address;
   assign trace_word_bytes_o = vector_bytes;
   assign trace_word_data_o = vector_data;
+  assign trace_running_o = running;
+  assign trace_arithmetic_busy_o = arithmetic_busy;
+  assign trace_memory_busy_o = memory_busy || direct.valid;
+  assign trace_dma_stall_o = dma_access.valid && !dma_grant;
+  assign trace_bank_stall_o = vector_conflict || (memory_busy && vector_hold)
+                           || (scratchpad_access.valid && !scratchpad_grant);
 
   logic unused_descriptor;
   assign unused_descriptor = descriptor.pc != '0;

@@ -7,7 +7,8 @@ namespace sluice::systemc {
 llvm::Expected<std::unique_ptr<DeviceModule>>
 DeviceModule::create(const char *name, const Target &target, const sim::DeviceOptions &options,
                      const Time &period, sim::Observer *observer) {
-  if (options.model == sim::DeviceOptions::Model::Iss)
+  using Model = sim::DeviceOptions::Model;
+  if (options.model == Model::Iss || options.model == Model::SystemCIss)
     return createIssModule(name, target, options, period);
   return createRtlModule(name, target, options, period, observer);
 }

@@ -18,7 +18,7 @@ embed(EmbeddedRtl.inc ${rtl} ${rtl_files})
 embed(EmbeddedModel.inc ${CMAKE_CURRENT_SOURCE_DIR} RtlModel.h VerilatedModel.cc)
 
 sluice_library(SluiceRtl
-  SOURCES AxiChecker.cpp DramModel.cpp ModelCache.cpp RtlBench.cpp RtlSources.cpp
+  SOURCES AxiChecker.cpp DramModel.cpp FileList.cpp ModelCache.cpp RtlBench.cpp RtlSources.cpp
   LINK SluiceHost)
 set_source_files_properties(ModelCache.cpp PROPERTIES
   COMPILE_DEFINITIONS SLUICE_CXX="${CMAKE_CXX_COMPILER}")

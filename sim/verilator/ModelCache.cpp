@@ -73,9 +73,10 @@ llvm::Error verilate(llvm::ArrayRef<SourceFile> files, std::vector<std::string> 
     return error;
 
   std::string prefix = (work + "/").str();
-  arguments.insert(arguments.begin(), {*verilator, "--Mdir", prefix});
+  arguments.insert(arguments.begin(),
+                   {*verilator, "--Mdir", prefix, ("-I" + prefix + includeFolder).str()});
   for (const SourceFile &file : files)
-    if (!llvm::StringRef(file.name).ends_with(".h"))
+    if (!file.name.ends_with(".h") && !file.name.starts_with(includeFolder))
       arguments.push_back(prefix + file.name);
   std::string log = prefix + "errors.log";
   std::vector<llvm::StringRef> views(arguments.begin(), arguments.end());
@@ -152,8 +153,11 @@ llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,
   if (!wave.empty() && !(*model)->openWave(wave.c_str()))
     return llvm::createStringError(wave + ": error: cannot write the waveform");
   if (options.observer && !(*model)->hasTracePorts())
-    return llvm::createStringError(options.fileList +
-                                   ": error: lockstep and traces need the top's trace ports");
+    return llvm::createStringError(
+        options.fileList + ": error: lockstep, traces and profiles need the top's trace ports");
+  if (options.observer && options.observer->needsCycles() && !(*model)->hasActivityPorts())
+    return llvm::createStringError(options.fileList + ": error: a profile needs the top's trace "
+                                                      "ports from trace_running_o on");
   RtlModel &pins = **model;
   pins.reset = true;
   pins.tick();

@@ -75,8 +75,22 @@ struct ControlPins {
   Channel<axi::LiteReadData> r;
 };
 
+/// What one cycle of a run is spent on.
+struct Activity {
+  bool arithmeticBusy; ///< The arithmetic pipe works on the instruction `arithmeticSerial`.
+  bool memoryBusy;     ///< The memory pipe works, or a direct access is under way.
+  bool vectorQueued;   ///< Some vector instruction has beats left to begin.
+  bool dmaStall;       ///< The core waits for a tag, or for room in the engine's queue.
+  bool bankStall;      ///< The vector unit or the core is refused a bank.
+  bool busRead, busWrite;
+  uint32_t pc; ///< Of the instruction that the core executes or fetches.
+  uint32_t arithmeticSerial;
+  uint32_t arithmeticBits; ///< Of all that instruction's elements, in its last cycle; else 0.
+};
+
 /// What the trace ports show in one cycle. Effects come before the retirement or trap of that
-/// cycle. A serial number is the low 32 bits of an instruction's place in program order.
+/// cycle, and its activity last. A serial number is the low 32 bits of an instruction's place in
+/// program order.
 class TracePorts {
 public:
   virtual ~TracePorts() = default;
@@ -92,6 +106,8 @@ public:
   virtual void transfer(const uint32_t *words) = 0;
   virtual void retire(uint32_t pc, uint32_t instruction, unsigned destination) = 0;
   virtual void trap(uint32_t pc, uint32_t cause, uint32_t value) = 0;
+  virtual void finishTransfer(uint32_t tag, bool toDram) = 0;
+  virtual void cycle(const Activity &activity) = 0;
 };
 
 /// Set the inputs, then `tick`. The outputs depend on no input, so between two ticks the pins show
@@ -103,6 +119,7 @@ public:
   virtual void tick() = 0;
 
   virtual bool hasTracePorts() const = 0;
+  virtual bool hasActivityPorts() const = 0;
   /// Only a model built for waveforms can open one.
   virtual bool openWave(const char *path) = 0;
   /// Makes the next tick record itself as this cycle.

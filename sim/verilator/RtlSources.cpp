@@ -1,14 +1,13 @@
 #include "sim/verilator/RtlSources.h"
 
 #include "sim/verilator/ControlRegisters.h"
+#include "sim/verilator/FileList.h"
 #include "sim/verilator/RtlModel.h"
 #include "target/DmaRegisters.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/LineIterator.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace sluice::sim {
@@ -36,6 +35,10 @@ std::vector<SourceFile> copies(llvm::ArrayRef<EmbeddedFile> embedded) {
 /// A description may name a device that this RTL cannot become.
 llvm::Error checkLimits(const Target &target) {
   const std::pair<bool, const char *> limits[] = {
+      {target.dma.binding != Target::Dma::Binding::Xdma, "dma.binding cannot be \"xdma\""},
+      {llvm::isPowerOf2_32(target.code.bytes) && llvm::isPowerOf2_32(target.scratchpad.bytes) &&
+           llvm::isPowerOf2_32(target.dram.bytes),
+       "the bytes of every memory must be a power of two"},
       {target.core.floatLatency == 4, "core.float_latency must be 4"},
       {target.vector.datapathBits >= 128 && target.vector.datapathBits <= 512,
        "vector.datapath_bits must be from 128 to 512"},
@@ -156,36 +159,12 @@ SourceFile configPackage(const Target &target) {
   return {configName, text + "endpackage\n"};
 }
 
-/// Paths are relative to the list. The number in front keeps files of one name apart. A list that
-/// `sluice-rtl` wrote names the package of some target, which gives way to this target's.
-llvm::Expected<std::vector<SourceFile>> readFileList(llvm::StringRef fileList) {
-  auto list = llvm::MemoryBuffer::getFile(fileList);
-  if (!list)
-    return llvm::createStringError(fileList + ": error: " + list.getError().message());
-  std::vector<SourceFile> files;
-  for (llvm::line_iterator line(**list, true, '#'); !line.is_at_end(); ++line) {
-    llvm::SmallString<128> path = line->split("//").first.trim();
-    if (path.empty() || llvm::sys::path::filename(path) == configName)
-      continue;
-    llvm::sys::path::make_absolute(llvm::sys::path::parent_path(fileList), path);
-    auto file = llvm::MemoryBuffer::getFile(path);
-    if (!file)
-      return llvm::createStringError(llvm::formatv("{0}:{1}:1: error: cannot read '{2}': {3}",
-                                                   fileList, line.line_number(), path,
-                                                   file.getError().message()));
-    std::string name = llvm::sys::path::filename(path).str();
-    std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c) && c != '.'; }, '_');
-    files.push_back({llvm::formatv("{0}/{1}", files.size(), name), (*file)->getBuffer().str()});
-  }
-  return files;
-}
-
 } // namespace
 
 llvm::Expected<std::vector<SourceFile>> rtlSources(const Target &target, llvm::StringRef fileList) {
   if (llvm::Error error = checkLimits(target))
     return error;
-  auto files = fileList.empty() ? copies(embeddedRtl) : readFileList(fileList);
+  auto files = fileList.empty() ? copies(embeddedRtl) : readFileList(fileList, configName);
   if (files)
     files->insert(files->begin(), configPackage(target));
   return files;

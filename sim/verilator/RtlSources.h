@@ -15,6 +15,9 @@ struct SourceFile {
   std::string text;
 };
 
+/// Files whose names start with this are there to be included, and are not compiled themselves.
+constexpr llvm::StringLiteral includeFolder = "include/";
+
 /// `sluice_config_pkg.sv`, which holds the target's numbers, then the project's RTL or else the
 /// files of `fileList`, in the order to compile them.
 llvm::Expected<std::vector<SourceFile>> rtlSources(const Target &target, llvm::StringRef fileList);

@@ -58,6 +58,9 @@ public:
     observer.trap(next++, pc, cause, value);
   }
 
+  void finishTransfer(uint32_t tag, bool toDram) override { observer.finishTransfer(tag, toDram); }
+  void cycle(const Activity &activity) override { observer.cycle(activity); }
+
 private:
   Sequence widen(uint32_t serial) const { return next - (static_cast<uint32_t>(next) - serial); }
 

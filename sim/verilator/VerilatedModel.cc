@@ -15,6 +15,8 @@ namespace {
 
 template <typename Top>
 constexpr bool traces = requires(Top top) { top.trace_retire_o; };
+template <typename Top>
+constexpr bool showsActivity = traces<Top> && requires(Top top) { top.trace_running_o; };
 
 template <typename Top>
 void reportTrace(const Top &top, TracePorts &trace) {
@@ -44,6 +46,23 @@ void reportTrace(const Top &top, TracePorts &trace) {
 }
 
 template <typename Top>
+void reportActivity(const Top &top, const DramPins &dram, TracePorts &trace) {
+  for (size_t port = 0; port < std::size(top.trace_done_tag_o); ++port)
+    if (top.trace_done_o >> port & 1)
+      trace.finishTransfer(top.trace_done_tag_o[port], port == 1);
+  trace.cycle({.arithmeticBusy = bool(top.trace_arithmetic_busy_o),
+               .memoryBusy = bool(top.trace_memory_busy_o),
+               .vectorQueued = bool(top.trace_vector_queued_o),
+               .dmaStall = bool(top.trace_dma_stall_o),
+               .bankStall = bool(top.trace_bank_stall_o),
+               .busRead = dram.r.fires(),
+               .busWrite = dram.w.fires(),
+               .pc = top.trace_pc_o,
+               .arithmeticSerial = top.trace_head_serial_o,
+               .arithmeticBits = top.trace_head_bits_o});
+}
+
+template <typename Top>
 class Model final : public RtlModel {
 public:
   Model() : top(configured(context)) {
@@ -56,6 +75,9 @@ public:
     if constexpr (traces<Top>)
       if (trace)
         reportTrace(top, *trace);
+    if constexpr (showsActivity<Top>)
+      if (trace && top.trace_running_o)
+        reportActivity(top, dram, *trace);
     driveInputs();
     evaluate(false);
     evaluate(true);
@@ -64,6 +86,7 @@ public:
   }
 
   bool hasTracePorts() const override { return traces<Top>; }
+  bool hasActivityPorts() const override { return showsActivity<Top>; }
 
   bool openWave([[maybe_unused]] const char *path) override {
 #if VM_TRACE

@@ -14,14 +14,14 @@ using Sabotage = std::function<void(Effects &, iss::Hart &)>;
 class ReplayedModel final : public sim::Device {
 public:
   ReplayedModel(const Target &target, sim::Observer &observer, Sabotage sabotage)
-      : hart(target, {.sanitizer = {.enabled = false}}), observer(observer),
-        sabotage(std::move(sabotage)) {}
+      : device(cantFail(iss::IssDevice::create(target, {.sanitizer = {.enabled = false}}))),
+        hart(device->hart), observer(observer), sabotage(std::move(sabotage)) {}
 
   llvm::Error write(uint32_t address, llvm::ArrayRef<uint8_t> bytes) override {
-    return hart.hostWrite(address, bytes);
+    return device->write(address, bytes);
   }
   llvm::Error read(uint32_t address, llvm::MutableArrayRef<uint8_t> bytes) override {
-    return hart.hostRead(address, bytes);
+    return device->read(address, bytes);
   }
 
   sim::RunResult run(const sim::RunRequest &request) override {
@@ -59,7 +59,8 @@ private:
     }
   }
 
-  iss::Hart hart;
+  std::unique_ptr<iss::IssDevice> device;
+  iss::Hart &hart;
   sim::Observer &observer;
   Sabotage sabotage;
 };

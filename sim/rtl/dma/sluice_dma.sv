@@ -17,6 +17,8 @@ module sluice_dma import sluice_config_pkg::*, sluice_pkg::*, sluice_dma_pkg::*;
   output word_t        data_o,
   output logic         started_o,
   output descriptor_t  descriptor_o,
+  output logic [1:0]   finish_o,  // A transfer into the scratchpad ends; one into DRAM does.
+  output tag_t         finish_tag_o[2],
 
   output span_t        write_span_o [2],
   output span_data_t   write_data_o [2],
@@ -52,7 +54,6 @@ module sluice_dma import sluice_config_pkg::*, sluice_pkg::*, sluice_dma_pkg::*;
   bus_data_t filled_data;
   receipt_t receipt;
   fault_t split_fault;
-  tag_t finish_tag[2];
   logic [8:0] inbound_bytes, outbound_bytes;
   logic push, queue_ready, queued, refused, burst_valid, inbound, may_start, started;
   logic outbound_ready, outbound_valid, outbound_taken, filled_valid, reader_empty;
@@ -63,8 +64,9 @@ module sluice_dma import sluice_config_pkg::*, sluice_pkg::*, sluice_dma_pkg::*;
   sluice_dma_registers u_registers (
     .clk_i, .rst_ni, .access_i, .pc_i, .grant_o, .data_o, .tag_stall_o, .started_o, .descriptor_o,
     .push_o(push), .ready_i(queue_ready), .refused_o(refused),
-    .finish_i({response_i && receipt.finishes, written}), .finish_tag_i(finish_tag), .busy_o
+    .finish_i(finish_o), .finish_tag_i(finish_tag_o), .busy_o
   );
+  assign finish_o = {response_i && receipt.finishes, written};
 
   sluice_fifo #(.item_t(descriptor_t), .Depth(DmaQueueDepth)) u_queue (
     .clk_i, .rst_ni,
@@ -106,7 +108,7 @@ module sluice_dma import sluice_config_pkg::*, sluice_pkg::*, sluice_dma_pkg::*;
     .ready_o(unused_receipt_ready),
     .pop_i(response_i), .item_o(receipt), .valid_o(unused_receipt_valid)
   );
-  assign finish_tag[1] = receipt.tag;
+  assign finish_tag_o[1] = receipt.tag;
 
   sluice_dma_reader u_reader (
     .clk_i, .rst_ni,
@@ -136,7 +138,7 @@ module sluice_dma import sluice_config_pkg::*, sluice_pkg::*, sluice_dma_pkg::*;
     .span_data_o (write_data_o),
     .grant_i     (write_grant_i),
     .finish_o    (written),
-    .finish_tag_o(finish_tag[0]),
+    .finish_tag_o(finish_tag_o[0]),
     .empty_o     (writer_empty)
   );
 

@@ -49,7 +49,12 @@ module sluice_vector import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pk
   output word_t                    serial_o     [3],
   output logic [2:0]               finish_o,
   output vector_words_t            stored_o,
-  output word_t                    store_serial_o
+  output word_t                    store_serial_o,
+  // Whether an instruction has beats left to begin; the one at the head of the arithmetic pipe,
+  // and in its last cycle there, the bits of its elements.
+  output logic                     queued_o,
+  output word_t                    head_serial_o,
+  output word_t                    head_bits_o
 );
   // Decode and queue
 
@@ -215,6 +220,15 @@ module sluice_vector import sluice_config_pkg::*, sluice_pkg::*, sluice_float_pk
   assign store_serial_o = beat.serial;
   assign access_pc_o = beat.pc;
   assign serial_o = '{arithmetic_serial[0], arithmetic_serial[1], load_serial};
+  assign queued_o = arithmetic_count != '0 || memory_count != '0;
+  assign head_serial_o = arithmetic.serial;
+  always_comb begin
+    logic [3:0] width;
+    // The elements of an operation on masks are narrower than its lanes.
+    width = 4'(RowLog) - arithmetic.step;
+    if (width > 4'(arithmetic.execute.width)) width = 4'(arithmetic.execute.width);
+    head_bits_o = arithmetic_done ? word_t'(arithmetic.vl) << width : '0;
+  end
   assign memory_busy_o = access_valid;
   assign idle_o = arithmetic_count == '0 && execute_idle && memory_idle_o;
 endmodule
