@@ -6,6 +6,7 @@
 #include "lowering/model/Polyhedra.h"
 #include "lowering/schedule/Marks.h"
 #include "lowering/schedule/PlanAttribute.h"
+#include "lowering/schedule/Separation.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -58,9 +59,7 @@ public:
         return failure();
       ranges.push_back(*range);
     }
-    // The step's buffers are declared before this op, outside its tile loops.
-    Operation *start = indices.constant(0).getDefiningOp();
-    return buildTiles(step, 0, ranges, start, std::move(scope));
+    return buildTiles(step, 0, ranges, {}, std::move(scope));
   }
 
 private:
@@ -122,18 +121,21 @@ private:
     }
   }
 
+  /// `starts` has an op before each of the step's tile loops that are open.
   LogicalResult buildTiles(const Step &step, unsigned depth, ArrayRef<TileRange> ranges,
-                           Operation *start, Scope scope) {
+                           std::vector<Operation *> starts, Scope scope) {
     std::vector<Transfer> inbound, outbound;
+    starts.push_back(indices.constant(0).getDefiningOp());
     for (const Buffer &buffer : step.buffers)
       if (buffer.depth == depth)
-        openBuffer(buffer, start, scope, inbound, outbound);
+        openBuffer(buffer, step, starts[buffer.slides ? depth - 1 : 0], scope, inbound, outbound);
     transferAll(inbound, /*isInbound=*/true);
 
     if (depth < step.tiles.size()) {
       OpBuilder::InsertionGuard guard(builder);
+
       enterTileLoop(step.tiles[depth], ranges[depth], scope);
-      if (failed(buildTiles(step, depth + 1, ranges, start, scope)))
+      if (failed(buildTiles(step, depth + 1, ranges, starts, scope)))
         return failure();
     } else {
       for (const Step &child : step.children)
@@ -202,27 +204,67 @@ private:
     return storage;
   }
 
-  void openBuffer(const Buffer &buffer, Operation *start, Scope &scope,
+  /// What keeps the transfers of `buffer` clear of the step's other buffers for its array.
+  System reachWithin(const Step &step, const Buffer &buffer, const Scope &scope) const {
+    std::vector<int> all = model.accessesTo(buffer.array, step.statements);
+    if (all.size() == buffer.accesses.size() || model.writesAmong(all).empty())
+      return {};
+    Var depth =
+        fixedDepthOf(model, step.statements, ArrayRef(scope.levels).drop_back(buffer.depth));
+    System reach = reachOf(model, buffer.accesses, depth);
+    for (Linear &form : reach)
+      form = form.map([&](Var var) {
+        Var level = var - firstGenerated;
+        return level >= 0 && level < depth ? scope.levels[level].origin : Linear::of(var);
+      });
+    return reach;
+  }
+
+  /// Moves what the next tile shares with this one to where that tile expects it.
+  static Transfer handOver(Transfer transfer, const Box &box, ArrayRef<int64_t> slide) {
+    transfer.outer = transfer.inner = {transfer.inner.memref};
+    for (auto [extent, step] : llvm::zip(box, slide)) {
+      transfer.box.push_back(
+          {{{std::max<int64_t>(step, 0)}}, {{extent.size - 1 + std::min<int64_t>(step, 0)}}});
+      transfer.inner.origin.emplace_back();
+      transfer.outer.origin.push_back({step});
+    }
+    return transfer;
+  }
+
+  void openBuffer(const Buffer &buffer, const Step &step, Operation *start, Scope &scope,
                   std::vector<Transfer> &inbound, std::vector<Transfer> &outbound) {
     std::optional<Storage> outer = storageAround(buffer, scope);
     // Only transfers reach from one tile to the next; other storage is free again after its tile.
-    OpBuilder before = outer ? OpBuilder(start) : builder;
+    OpBuilder before = outer || buffer.slides ? OpBuilder(start) : builder;
     Box box = footprint(model, buffer.accesses, scope.levels);
     Storage inner = allocate(before, buffer, box);
-    if (outer) {
-      Location at = model.accesses[buffer.accesses.front()].op->getLoc();
-      auto type = MemRefType::get({1}, before.getI32Type(), MemRefLayoutAttrInterface(),
-                                  memorySpaceAttr(before.getContext(), MemorySpace::Tags));
-      Value tags = BufferOp::create(before, at, type, StringAttr(), IntegerAttr());
-      inner.memref.getDefiningOp()->setAttr(mark::slots, before.getI64IntegerAttr(buffer.slots));
-      auto [in, out] = findTransferBoxes(dependences, buffer, box, scope);
-      if (in)
-        inbound.push_back({*in, *outer, inner, tags, at, &model.arrays[buffer.array]});
-      if (out)
-        outbound.push_back({*out, *outer, inner, tags, at, &model.arrays[buffer.array]});
-    }
     for (int access : buffer.accesses)
       scope.storage[access] = inner;
+    if (!outer && !buffer.slides)
+      return;
+
+    Location at = model.accesses[buffer.accesses.front()].op->getLoc();
+    auto type = MemRefType::get({1}, before.getI32Type(), MemRefLayoutAttrInterface(),
+                                memorySpaceAttr(before.getContext(), MemorySpace::Tags));
+    Transfer transfer{{},    outer.value_or(inner),
+                      inner, BufferOp::create(before, at, type, StringAttr(), IntegerAttr()),
+                      at,    &model.arrays[buffer.array]};
+    auto slide = buffer.slides ? slideOf(box, scope.levels.back()) : std::nullopt;
+    if (!outer) {
+      outbound.insert(outbound.begin(), handOver(transfer, box, slide.value()));
+      return;
+    }
+    Operation *made = inner.memref.getDefiningOp();
+    made->setAttr(mark::slots, before.getI64IntegerAttr(buffer.slots));
+    if (slide && buffer.slots > 1)
+      made->setAttr(mark::slide, before.getDenseI64ArrayAttr(*slide));
+    auto [in, out] =
+        findTransferBoxes(dependences, buffer, box, reachWithin(step, buffer, scope), scope);
+    if (in)
+      inbound.emplace_back(transfer).box = *in;
+    if (out)
+      outbound.emplace_back(transfer).box = *out;
   }
 
   /// One end of a transfer.

@@ -1,23 +1,22 @@
 #include "lowering/copy/TransferBoxes.h"
 
 #include "lowering/model/Polyhedra.h"
+#include "lowering/schedule/Separation.h"
 
 using llvm::ArrayRef;
 
 namespace sluice {
 namespace {
 
-/// The variable for an element's subscript in one dimension.
-Var subscriptVariable(unsigned dimension) { return (1 << 27) + dimension; }
-
 class BoxFinder {
 public:
-  BoxFinder(const Model &model, const Array &array, const Box &footprint, const Scope &scope)
-      : model(model), array(array), footprint(footprint), scope(scope) {}
+  BoxFinder(const Model &model, const Array &array, const Box &footprint, const System &reach,
+            const Scope &scope)
+      : model(model), array(array), footprint(footprint), reach(reach), scope(scope) {}
 
   /// Bounds on each subscript that hold for all the accesses, as one system.
   System hull(ArrayRef<int> accesses) const {
-    System box;
+    System box = reach;
     for (unsigned dimension = 0; dimension < array.rank(); ++dimension) {
       Var var = subscriptVariable(dimension);
       std::vector<System> parts;
@@ -77,15 +76,16 @@ private:
   const Model &model;
   const Array &array;
   const Box &footprint;
+  const System &reach;
   const Scope &scope;
 };
 
 } // namespace
 
 TransferBoxes findTransferBoxes(const Dependences &dependences, const Buffer &buffer,
-                                const Box &footprint, const Scope &scope) {
+                                const Box &footprint, const System &reach, const Scope &scope) {
   const Model &model = dependences.model;
-  BoxFinder finder(model, model.arrays[buffer.array], footprint, scope);
+  BoxFinder finder(model, model.arrays[buffer.array], footprint, reach, scope);
   std::vector<int> fetched, writes;
   for (int access : buffer.accesses)
     (model.accesses[access].isWrite ? writes : fetched).push_back(access);

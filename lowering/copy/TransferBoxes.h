@@ -13,9 +13,9 @@ struct TransferBoxes {
   std::optional<TransferBox> in, out;
 };
 
-/// Both boxes lie within `footprint` and within the array. Each element of `out` is either
+/// Both boxes lie within `footprint`, `reach` and the array. Each element of `out` is either
 /// written in `scope` or lies in `in`.
 TransferBoxes findTransferBoxes(const Dependences &dependences, const Buffer &buffer,
-                                const Box &footprint, const Scope &scope);
+                                const Box &footprint, const System &reach, const Scope &scope);
 
 } // namespace sluice

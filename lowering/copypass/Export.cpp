@@ -75,7 +75,7 @@ void exportTransfer(TransferOp transfer, bool usesDma) {
   Build build(transfer);
   Side from{transfer.getSource(), transfer.getSourceIndices()};
   Side to{transfer.getDestination(), transfer.getDestinationIndices()};
-  if (usesDma)
+  if (usesDma && from.memref != to.memref)
     exportAsDma(build, transfer, from, to);
   else
     build.forEach(transfer.getSizes(), [&](ValueRange at) {

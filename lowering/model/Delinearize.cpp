@@ -72,10 +72,10 @@ void delinearize(Model &model) {
   for (Array &array : model.arrays) {
     auto type = llvm::cast<mlir::MemRefType>(array.memref.getType());
     bool isDense = type.getLayout().isIdentity() &&
-                   mlir::ShapedType::isStaticShape(type.getShape().drop_front(array.privateRank));
+                   mlir::ShapedType::isStaticShape(type.getShape().drop_front(array.privateDepth));
     if (!isDense || array.home == Array::Home::InPlace)
       continue;
-    for (unsigned dimension = array.privateRank; dimension < array.rank(); ++dimension)
+    for (unsigned dimension = array.privateDepth; dimension < array.rank(); ++dimension)
       splitDimension(model, array, dimension);
   }
 }

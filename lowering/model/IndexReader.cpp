@@ -8,6 +8,8 @@
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/IntegerSet.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace mlir;
 
 namespace sluice {
@@ -63,11 +65,44 @@ Var IndexReader::variableOf(const Variable &variable) {
   return found - variables.begin();
 }
 
+Var IndexReader::addLoopLike(Var loop) {
+  variables.push_back(Variable(variables[loop]));
+  return variables.size() - 1;
+}
+
 Linear IndexReader::sizeOf(Value memref, unsigned dimension) {
   auto type = cast<MemRefType>(memref.getType());
   if (!type.isDynamicDim(dimension))
     return type.getDimSize(dimension);
   return Linear::of(variableOf({Variable::Kind::Dimension, memref, dimension}));
+}
+
+/// A division whose quotient steps only with terms that the divisor divides.
+std::optional<Linear> IndexReader::settle(AffineExprKind kind, Linear numerator, int64_t divisor) {
+  if (kind == AffineExprKind::CeilDiv)
+    numerator += divisor - 1;
+  Linear quotient;
+  for (const auto &[var, coefficient] : numerator.terms)
+    if (coefficient % divisor == 0)
+      quotient += Linear::of(var, coefficient / divisor);
+  Linear rest = numerator - quotient * divisor;
+  Range range = rangeOf(*facts, rest);
+  int64_t period = llvm::divideFloorSigned(range.low, divisor);
+  if (!range.isBounded() || period != llvm::divideFloorSigned(range.high, divisor)) {
+    openDivisions->push_back({rest, divisor});
+    return std::nullopt;
+  }
+  return kind == AffineExprKind::Mod ? rest - period * divisor : quotient + period;
+}
+
+std::optional<Quotient> IndexReader::readWithin(Value index, const Counters &counters,
+                                                const System &domain, std::vector<Quotient> &open) {
+  llvm::SaveAndRestore fresh(known, decltype(known)());
+  llvm::SaveAndRestore ownFacts(facts, &domain);
+  llvm::SaveAndRestore ownOpen(openDivisions, &open);
+  for (const auto &[counter, form] : counters)
+    known[counter] = Quotient{form};
+  return read(index);
 }
 
 std::optional<Quotient> IndexReader::combine(AffineExprKind kind, std::optional<Quotient> left,
@@ -78,12 +113,16 @@ std::optional<Quotient> IndexReader::combine(AffineExprKind kind, std::optional<
     return value.numerator.uses([&](Var var) { return isLoop(var); });
   };
   bool isFixed = !movesWithLoops(*left) && !movesWithLoops(*right);
+  bool divides = kind != AffineExprKind::Add && kind != AffineExprKind::Mul;
+  int64_t divisor = constantOf(*right).value_or(0);
+  if (facts && divides && !isFixed && divisor > 0 && left->divisor == 1)
+    if (std::optional<Linear> settled = settle(kind, left->numerator, divisor))
+      return Quotient{*settled};
   std::optional<Quotient> result = combineLinearly(kind, *left, *right);
   if (result && isSmall(*result) && (result->divisor == 1 || !isFixed))
     return result;
   // A formula is evaluated before the region, so it must not divide by what may be zero.
-  bool divides = kind != AffineExprKind::Add && kind != AffineExprKind::Mul;
-  if (!isFixed || (divides && constantOf(*right).value_or(0) <= 0))
+  if (!isFixed || (divides && divisor <= 0))
     return std::nullopt;
   MLIRContext *context = region->getContext();
   AffineExpr formula =

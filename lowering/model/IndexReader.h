@@ -31,6 +31,9 @@ struct Variable {
   bool operator==(const Variable &) const = default;
 };
 
+/// The value of each induction variable around a statement.
+using Counters = std::vector<std::pair<mlir::Value, Linear>>;
+
 class IndexReader {
 public:
   explicit IndexReader(mlir::Operation *region) : region(region) {}
@@ -38,12 +41,19 @@ public:
   /// Nothing where the value depends on data, or on loops in a way that is not linear.
   std::optional<Quotient> read(mlir::Value index);
 
+  /// Reads `index` afresh for a statement whose `domain` may settle divisions. Those that it leaves
+  /// open are added to `open`.
+  std::optional<Quotient> readWithin(mlir::Value index, const Counters &counters,
+                                     const System &domain, std::vector<Quotient> &open);
+
   /// Gives the loop a variable, and returns its bounds if they are linear.
   std::optional<System> enterLoop(mlir::affine::AffineForOp loop);
   std::optional<System> readCondition(mlir::affine::AffineIfOp branch);
 
   Linear sizeOf(mlir::Value memref, unsigned dimension);
   Var variableOf(const Variable &variable);
+  /// A further loop, which remarks place at the source line of `loop`.
+  Var addLoopLike(Var loop);
   bool isLoop(Var var) const {
     return var >= 0 && var < static_cast<Var>(variables.size()) &&
            variables[var].kind == Variable::Kind::Loop;
@@ -57,10 +67,14 @@ private:
                                mlir::ValueRange operands);
   std::optional<Quotient> combine(mlir::AffineExprKind kind, std::optional<Quotient> left,
                                   std::optional<Quotient> right);
+  std::optional<Linear> settle(mlir::AffineExprKind kind, Linear numerator, int64_t divisor);
   bool areFixedOrCounters(mlir::ValueRange operands) const;
 
   mlir::Operation *region;
   llvm::DenseMap<mlir::Value, std::optional<Quotient>> known;
+  // Set during readWithin.
+  const System *facts = nullptr;
+  std::vector<Quotient> *openDivisions = nullptr;
 };
 
 } // namespace sluice

@@ -33,8 +33,8 @@ public:
         append(inner.domain, model.indices.enterLoop(loop).value());
         Var var = model.indices.variableOf({Variable::Kind::Loop, loop.getInductionVar()});
         inner.loops.push_back(var);
-        model.counters.resize(var + 1);
-        model.counters[var] = model.indices.read(loop.getInductionVar())->numerator;
+        inner.counters.emplace_back(loop.getInductionVar(),
+                                    model.indices.read(loop.getInductionVar())->numerator);
         addBlock(*loop.getBody(), inner);
       } else if (auto branch = dyn_cast<affine::AffineIfOp>(op)) {
         append(inner.domain, model.indices.readCondition(branch).value());
@@ -48,42 +48,37 @@ public:
 
 private:
   void addStatement(Statement statement) {
-    statement.domain = project(statement.domain, [](Var) { return true; });
-    for (Var loop : statement.loops)
-      statement.ranges.push_back(rangeOf(statement.domain, Linear::of(loop)));
-    model.unboundedDepth = std::max<int64_t>(
-        model.unboundedDepth,
-        llvm::count_if(statement.ranges, [](Range range) { return !range.isBounded(); }));
+    std::vector<Access> accesses;
     statement.op->walk([&](Operation *op) {
       Value memref = accessedMemref(op);
       if (!memref || statement.op->isAncestor(memref.getParentBlock()->getParentOp()))
         return;
       Access access{.op = op,
-                    .statement = static_cast<int>(model.statements.size()),
+
                     .array = arrayOf(memref),
                     .isWrite = isa<memref::StoreOp>(op),
                     .isCertain = op->getParentOp() == statement.op};
       for (OpOperand &index : accessIndices(op))
         access.subscripts.push_back(model.indices.read(index.get()));
-      statement.accesses.push_back(model.accesses.size());
-      model.arrays[access.array].accesses.push_back(model.accesses.size());
-      model.accesses.push_back(std::move(access));
+      accesses.push_back(std::move(access));
     });
-    blurCrowds(statement);
-    model.statements.push_back(std::move(statement));
+    blurCrowds(accesses);
+    model.addStatement(std::move(statement), std::move(accesses));
   }
 
   /// Dependences are found pair by pair, so a crowd of accesses to one written array forgets the
   /// subscripts in which its members differ.
-  void blurCrowds(const Statement &statement) {
+  static void blurCrowds(MutableArrayRef<Access> accesses) {
     constexpr size_t mostPairs = 2048;
     std::map<int, std::vector<Access *>> byArray;
-    for (int access : statement.accesses)
-      byArray[model.accesses[access].array].push_back(&model.accesses[access]);
+    for (Access &access : accesses)
+      byArray[access.array].push_back(&access);
     for (auto &[array, crowd] : byArray) {
       if (crowd.size() * llvm::count_if(crowd, [](Access *each) { return each->isWrite; }) <=
           mostPairs)
         continue;
+      for (Access *each : crowd)
+        each->isBlurred = true;
       for (auto [dimension, first] : llvm::enumerate(crowd.front()->subscripts))
         if (llvm::any_of(crowd, [&, own = first, at = dimension](Access *each) {
               return each->subscripts[at] != own;
@@ -103,13 +98,14 @@ private:
                 .elementBytes = storageBytes(type.getElementType())};
     if (auto temporary = memref.getDefiningOp<TemporaryOp>()) {
       array.home = Array::Home::Temporary;
-      array.privateRank = temporary.getPrivateRank();
+      array.privateDepth = temporary.getPrivateRank();
+      array.isScalar = array.privateDepth == type.getRank();
     } else if (memorySpaceOf(type) != MemorySpace::Dram ||
                memref.getDefiningOp<memref::AllocaOp>()) {
       array.home = Array::Home::InPlace;
     }
-    array.sizes.resize(array.privateRank);
-    for (unsigned dimension = array.privateRank; dimension < type.getRank(); ++dimension)
+    array.sizes.resize(array.privateDepth);
+    for (unsigned dimension = array.privateDepth; dimension < type.getRank(); ++dimension)
       array.sizes.emplace_back(model.indices.sizeOf(memref, dimension));
     for (unsigned dimension = 0; dimension < type.getRank(); ++dimension)
       array.sources.push_back({dimension, 1});
@@ -126,6 +122,33 @@ private:
 Model::Model(Operation *region) : region(region), indices(region) {
   ModelBuilder(*this).addBlock(region->getRegion(0).front(), {});
   delinearize(*this);
+}
+
+int Model::addStatement(Statement statement, std::vector<Access> own) {
+  int number = statements.size();
+  statement.domain = project(statement.domain, [](Var) { return true; });
+  statement.ranges.clear();
+  for (Var loop : statement.loops)
+    statement.ranges.push_back(rangeOf(statement.domain, Linear::of(loop)));
+  unboundedDepth = std::max<int64_t>(
+      unboundedDepth,
+      llvm::count_if(statement.ranges, [](Range range) { return !range.isBounded(); }));
+  statement.accesses.clear();
+  for (Access &access : own) {
+    access.statement = number;
+    statement.accesses.push_back(accesses.size());
+    arrays[access.array].accesses.push_back(accesses.size());
+    accesses.push_back(std::move(access));
+  }
+  statements.push_back(std::move(statement));
+  return number;
+}
+
+void Model::clearStatements() {
+  statements.clear();
+  accesses.clear();
+  for (Array &array : arrays)
+    array.accesses.clear();
 }
 
 unsigned Model::commonDepth(ArrayRef<int> among) const {
@@ -159,6 +182,13 @@ std::vector<int> Model::arraysOf(ArrayRef<int> among) const {
   llvm::sort(found);
   found.erase(llvm::unique(found), found.end());
   return found;
+}
+
+std::vector<int> Model::writesAmong(ArrayRef<int> some) const {
+  std::vector<int> writes;
+  llvm::copy_if(some, std::back_inserter(writes),
+                [&](int access) { return accesses[access].isWrite; });
+  return writes;
 }
 
 Value accessedMemref(Operation *op) {

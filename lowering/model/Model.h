@@ -22,7 +22,9 @@ struct Array {
   Home home = Home::Dram;
   std::string label;
   int64_t elementBytes = 0;
-  unsigned privateRank = 0;
+  /// Of a temporary: each iteration of this many outer loops has its own copy.
+  unsigned privateDepth = 0;
+  bool isScalar = false;                    ///< Such a copy is one element.
   std::vector<std::optional<Linear>> sizes; ///< Nothing for a private dimension.
   std::vector<Source> sources;
   std::vector<int> accesses;
@@ -36,6 +38,7 @@ struct Access {
   int array = 0;
   bool isWrite = false;
   bool isCertain = false; ///< Happens each time its statement runs.
+  bool isBlurred = false; ///< Subscripts were forgotten to keep its dependences few.
   /// Nothing stands for any place along that dimension.
   std::vector<std::optional<Quotient>> subscripts;
 };
@@ -45,6 +48,7 @@ struct Statement {
   std::vector<Var> loops;    ///< Outermost first.
   std::vector<Range> ranges; ///< Of each loop, over all values of the parameters.
   System domain;
+  Counters counters;
   std::vector<int> accesses;
 
   /// The depth of `loop`, or -1 if it is not around this statement.
@@ -59,19 +63,32 @@ struct Model {
   explicit Model(mlir::Operation *region);
 
   bool isLoop(Var var) const { return indices.isLoop(var); }
+  mlir::Location locationOf(Var loop) const {
+    return llvm::cast<mlir::BlockArgument>(indices.variables[loop].value)
+        .getOwner()
+        ->getParentOp()
+        ->getLoc();
+  }
   /// How many outer loops the statements share.
   unsigned commonDepth(llvm::ArrayRef<int> statements) const;
   std::vector<int> allStatements() const;
   /// The accesses that `statements`, in rising order, make to `array`.
   std::vector<int> accessesTo(int array, llvm::ArrayRef<int> statements) const;
   std::vector<int> arraysOf(llvm::ArrayRef<int> statements) const;
+  std::vector<int> writesAmong(llvm::ArrayRef<int> accesses) const;
+
+  /// Numbers the statement and its accesses, finds its ranges, and returns its number.
+  int addStatement(Statement statement, std::vector<Access> own);
+  void clearStatements();
 
   mlir::Operation *region;
   IndexReader indices;
-  std::vector<Linear> counters; ///< For a loop's variable: the value of its induction variable.
+
   std::vector<Array> arrays;
   std::vector<Statement> statements;
   std::vector<Access> accesses;
+  std::vector<std::pair<mlir::Location, llvm::StringRef>>
+      history;                ///< What rewrites did, and where.
   int64_t unboundedDepth = 0; ///< The most loops around one statement whose ranges are open.
 };
 

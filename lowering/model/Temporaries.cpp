@@ -49,13 +49,13 @@ void privatizeTemporaries(Operation *region) {
     auto users = llvm::map_to_vector(array.accesses,
                                      [&](int access) { return model.accesses[access].statement; });
     unsigned depth = model.commonDepth(users);
-    while (depth > array.privateRank &&
+    while (depth > array.privateDepth &&
            !dependences.readsOwnWrites(array.accesses, depth, [](int) { return System(); }))
       --depth;
-    if (depth <= array.privateRank)
+    if (depth <= array.privateDepth)
       continue;
     SmallVector<Value> counters = countersAround(model.statements[users.front()].op->getBlock());
-    makePrivate(region, array.memref, array.privateRank, ArrayRef(counters).take_front(depth));
+    makePrivate(region, array.memref, array.privateDepth, ArrayRef(counters).take_front(depth));
   }
 }
 

@@ -22,11 +22,13 @@ struct Stream {
   TransferOp in, out;
   SmallVector<scf::ForOp> loops;
   int64_t slots = 1;
+  DenseI64ArrayAttr slide;
 };
 
 FailureOr<Stream> findStream(BufferOp buffer) {
   Stream stream{.buffer = buffer,
-                .slots = buffer->getAttrOfType<IntegerAttr>(mark::slots).getInt()};
+                .slots = buffer->getAttrOfType<IntegerAttr>(mark::slots).getInt(),
+                .slide = buffer->getAttrOfType<DenseI64ArrayAttr>(mark::slide)};
   TransferOp any;
   for (Operation *user : buffer->getUsers())
     if (auto transfer = dyn_cast<TransferOp>(user))
@@ -70,6 +72,8 @@ public:
     // This also covers the last write-back from the slot.
     WaitOp::create(builder, at, tags, slot);
     Value current = view(slot);
+    if (stream.slide && stream.out)
+      handOver(tile, current);
 
     if (stream.in)
       stream.in.erase();
@@ -161,6 +165,39 @@ private:
     if (waitsForSlot)
       WaitOp::create(builder, at, tags, slot);
     cast<TransferOp>(builder.clone(*stream.in, values)).getTagMutable().assign(slot);
+  }
+
+  /// The next tile was fetched before this one wrote, so it gets what they share from this one's
+  /// slot. Write-backs that overlap keep their order.
+  void handOver(Value tile, Value current) {
+    builder.setInsertionPoint(stream.out);
+    WaitOp::create(builder, at, tags, slotOf(add(tile, constant(stream.slots - 1))));
+    if (!stream.in)
+      return;
+    scf::ForOp loop = stream.loops.back();
+    Value next = add(loop.getInductionVar(), constant(1)), slot = slotOf(add(tile, constant(1)));
+    auto guard = scf::IfOp::create(builder, at, isBelow(next, loop.getUpperBound()),
+                                   /*withElseRegion=*/false);
+    builder.setInsertionPoint(guard.thenYield());
+    IRMapping values;
+    values.map(loop.getInductionVar(), next);
+    SmallVector<Value> from, to, sizes;
+    for (auto [written, writtenSize, fetched, fetchedSize, step] : llvm::zip(
+             stream.out.getSourceIndices(), stream.out.getSizes(),
+             stream.in.getDestinationIndices(), stream.in.getSizes(), stream.slide.asArrayRef())) {
+      recompute(fetched, values);
+      recompute(fetchedSize, values);
+      Value wanted = add(values.lookupOrDefault(fetched), constant(step));
+      Value first = arith::MaxSIOp::create(builder, at, written, wanted);
+      Value end = arith::MinSIOp::create(builder, at, add(written, writtenSize),
+                                         add(wanted, values.lookupOrDefault(fetchedSize)));
+      from.push_back(first);
+      to.push_back(add(first, constant(-step)));
+      sizes.push_back(arith::MaxSIOp::create(
+          builder, at, arith::SubIOp::create(builder, at, end, first), constant(0)));
+    }
+    WaitOp::create(builder, at, tags, slot);
+    TransferOp::create(builder, at, current, from, {}, view(slot), to, {}, sizes, tags, slot);
   }
 
   void recompute(Value value, IRMapping &values) {

@@ -1,6 +1,7 @@
 #include "lowering/plan/Legality.h"
 
 #include "lowering/plan/NestSearch.h"
+#include "lowering/schedule/Separation.h"
 
 #include <set>
 
@@ -121,10 +122,18 @@ private:
     if (stridesOf(box, buffer.padding).front() > options.target.dram.bytes)
       return refuseBuffer() << "has no size that memory can hold; tile its loops";
 
+    auto slide = buffer.slides && buffer.depth ? slideOf(box, levels.back()) : std::nullopt;
+    if (buffer.slides && (!slide || buffer.isInDram || model.writesAmong(buffer.accesses).empty()))
+      return refuseBuffer() << "slides only if it is written, in the scratchpad, and moves evenly "
+                               "with a tile loop";
+    if (slide && buffer.slots != 2 && !slidesByHalf(box, *slide))
+      return refuseBuffer()
+             << "slides by less than half its size, which takes two slots and a home in DRAM";
+
     if (array.home == Array::Home::Temporary && !homes.contains(buffer.array)) {
       if (buffer.accesses != array.accesses || buffer.slots > 1)
         return refuseBuffer() << "is its only storage, so it has one slot and all its accesses";
-      for (const Level &level : levels)
+      for (const Level &level : levels.drop_back(buffer.slides))
         for (const Edge *edge : allEdges)
           if (edge->array == buffer.array &&
               orderingOf(dependences, *edge, *level.axis) != Ordering::Parallel)
@@ -135,36 +144,28 @@ private:
     if (array.home == Array::Home::InPlace || buffer.isInDram || step.nests.empty() ||
         (homes.contains(buffer.array) && !homes.at(buffer.array)))
       return refuseBuffer() << "must bring data from DRAM to a step with nests";
-    if (!keepsWritesTogether(buffer, step, levels.take_front(outer)))
+    if (!isApartFromOthers(buffer, step, levels.take_front(outer)))
       return refuseBuffer() << "must serve all the step's accesses that may meet a write";
-    bool isWritten =
-        llvm::any_of(buffer.accesses, [&](int access) { return model.accesses[access].isWrite; });
     if (buffer.slots > 1 && buffer.depth == 0)
       return refuseBuffer() << "is inside no tile loop, so it has one slot";
-    if (buffer.slots > 1 && isWritten && !tilesAreDisjoint(box, levels, outer))
-      return refuseBuffer() << "is written and its tiles overlap, so it has one slot";
+    if (buffer.slots > 1 && !buffer.slides && !model.writesAmong(buffer.accesses).empty() &&
+        !tilesAreDisjoint(box, levels, outer))
+      return refuseBuffer() << "is written and its tiles overlap, so it has one slot or slides";
     return success();
   }
 
-  bool keepsWritesTogether(const Buffer &buffer, const Step &step, ArrayRef<Level> outer) const {
-    std::vector<int> all = model.accessesTo(buffer.array, step.statements), writes;
-    llvm::copy_if(all, std::back_inserter(writes),
-                  [&](int access) { return model.accesses[access].isWrite; });
-    if (writes.empty())
-      return true;
-    unsigned depth = 0;
-    const std::vector<Var> &loops = model.statements[step.statements.front()].loops;
-    while (depth < std::min<size_t>(outer.size(), model.commonDepth(step.statements)) &&
-           outer[depth].size == 1 &&
-           outer[depth].axis->at(step.statements.front()).isLoop(loops[depth]))
-      ++depth;
-    auto sideFor = [&](int access) { return sideOf(model, access, writes, depth); };
-    auto isMember = [&](int access) { return llvm::is_contained(buffer.accesses, access); };
-    if (llvm::any_of(writes, isMember))
-      return llvm::all_of(all, [&](int access) { return isMember(access) || sideFor(access); });
-    std::optional<Side> side = sideFor(buffer.accesses.front());
-    return side &&
-           llvm::all_of(buffer.accesses, [&](int access) { return sideFor(access) == side; });
+  bool isApartFromOthers(const Buffer &buffer, const Step &step, ArrayRef<Level> outer) const {
+    unsigned depth = fixedDepthOf(model, step.statements, outer);
+    std::vector<int> unbuffered = model.accessesTo(buffer.array, step.statements);
+    for (const Buffer &other : step.buffers) {
+      llvm::erase_if(unbuffered,
+                     [&](int access) { return llvm::is_contained(other.accesses, access); });
+      if (&other != &buffer && other.array == buffer.array &&
+          !areApart(model, buffer.accesses, other.accesses, depth))
+        return false;
+    }
+    return llvm::all_of(
+        unbuffered, [&](int access) { return areApart(model, buffer.accesses, access, depth); });
   }
 
   LogicalResult checkLanes(int64_t lanes, int &vectorLoops) {

@@ -19,9 +19,18 @@ NestEstimate::NestEstimate(const Model &model, const Target &target, Nest given,
   }
 }
 
+/// A loop of the nest covers all that any of its statements does.
+int64_t NestEstimate::sharedExtentOf(int statement, Var loop) const {
+  if (nest.statements.size() > 1 && isVector())
+    for (const PointLoop &own : nest.loops)
+      if (own.axis.at(statement).isLoop(loop))
+        return extentOf(model, own.axis);
+  return extentOf(model, statement, loop);
+}
+
 NestEstimate::Trips NestEstimate::tripsOf(int statement, Var loop, const Tiling &tiling) const {
   auto along = [&](Var var) {
-    int64_t extent = extentOf(model, statement, var);
+    int64_t extent = sharedExtentOf(statement, var);
     int64_t size = tiling.sizeAlong(statement, var, extent), tiles = (extent + size - 1) / size;
     return Trips{size, extent - (tiles - 1) * size, tiles};
   };

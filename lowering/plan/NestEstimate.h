@@ -56,6 +56,7 @@ private:
     double average() const { return static_cast<double>(usual * (tiles - 1) + last) / tiles; }
   };
 
+  int64_t sharedExtentOf(int statement, Var loop) const;
   Trips tripsOf(int statement, Var loop, const Tiling &tiling) const;
   double cyclesOf(const Loop &loop, int64_t length, const Tiling &tiling, bool pipeOnly) const;
   double bodyCycles(const Loop &loop, int64_t length, const Tiling &tiling, bool pipeOnly) const;

@@ -3,8 +3,8 @@
 #include "dialects/MemoryOps.h"
 #include "dialects/ModelOps.h"
 #include "lowering/plan/Legality.h"
-#include "lowering/plan/Planner.h"
 #include "lowering/plan/Remarks.h"
+#include "lowering/plan/RewriteSearch.h"
 #include "lowering/schedule/PlanAttribute.h"
 #include "lowering/schedule/PlanFile.h"
 
@@ -20,20 +20,21 @@ FailureOr<double> planOne(RegionOp region, const CompileOptions &options, int64_
     region.setPlanAttr(DictionaryAttr::get(region.getContext()));
     return 0;
   }
-  Dependences dependences(model);
-  PlannedStep planned{.cycles = 0};
+  double cycles = 0;
   if (!region.getPlan()) {
-    planned = planRegion(dependences, options, capacity);
+    auto [rewrites, planned] = searchRewrites(model, options, capacity);
     if (std::isinf(planned.cycles))
       return emitError(region.getLoc(), "the temporary arrays of these loops fit neither in ")
              << capacity << " bytes of scratchpad nor in DRAM";
-    region.setPlanAttr(writePlan(model, planned.step));
+    region.setPlanAttr(writePlan(model, rewrites, planned.step));
+    cycles = planned.cycles;
   }
   FailureOr<Step> step = readPlan(model, region.getPlanAttr());
+  Dependences dependences(model);
   if (failed(step) || failed(checkPlan(dependences, *step, options)))
     return failure();
   explainPlan(model, *step, options);
-  return planned.cycles;
+  return cycles;
 }
 
 } // namespace

@@ -64,7 +64,7 @@ private:
       clusters.back().push_back(units[index]);
       reach = std::max(reach, index + 1);
       for (int array : model.arraysOf(units[index])) {
-        if (model.arrays[array].privateRank <= depth)
+        if (model.arrays[array].privateDepth <= depth)
           continue;
         for (size_t later = reach; later < units.size(); ++later)
           if (!model.accessesTo(array, units[later]).empty())
@@ -117,7 +117,7 @@ private:
                        const Axis &axis) {
     std::vector<Buffer> homes;
     for (int array : model.arraysOf(statements)) {
-      if (!needsHome(array, statements, around) || model.arrays[array].privateRank > around.depth)
+      if (!needsHome(array, statements, around) || model.arrays[array].privateDepth > around.depth)
         continue;
       Buffer &home = homes.emplace_back(Buffer{array, model.arrays[array].accesses});
       int64_t bytes = layOut(home, statements, around);

@@ -58,16 +58,11 @@ private:
     const Statement &first = model.statements[*llvm::max_element(statements, [&](int a, int b) {
       return model.statements[a].loops.size() < model.statements[b].loops.size();
     })];
-    return first.loops.empty() ? first.op->getLoc() : locationOfLoop(first.loops.front());
-  }
-
-  Location locationOfLoop(Var loop) const {
-    Value counter = model.indices.variables[loop].value;
-    return counter.getParentBlock()->getParentOp()->getLoc();
+    return first.loops.empty() ? first.op->getLoc() : model.locationOf(first.loops.front());
   }
 
   std::string nameOf(Var loop) const {
-    auto place = locationOfLoop(loop)->findInstanceOf<FileLineColLoc>();
+    auto place = model.locationOf(loop)->findInstanceOf<FileLineColLoc>();
     return place ? "line " + std::to_string(place.getLine()) : "a loop";
   }
 
@@ -175,6 +170,8 @@ private:
 } // namespace
 
 void explainPlan(const Model &model, const Step &plan, const CompileOptions &options) {
+  for (const auto &[location, change] : model.history)
+    emitRemark(location, "plan: ") << change;
   Explainer(model, options).explain(plan, {}, {});
 }
 

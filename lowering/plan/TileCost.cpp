@@ -1,6 +1,7 @@
 #include "lowering/plan/TileCost.h"
 
 #include "lowering/registers/Timing.h"
+#include "lowering/schedule/Separation.h"
 
 using llvm::ArrayRef;
 
@@ -50,27 +51,12 @@ TileCostModel::TileCostModel(const Dependences &dependences, const std::vector<i
     const Array &array = model.arrays[number];
     if (array.home == Array::Home::InPlace || around.resident.contains(number))
       continue;
-    Use main{number, model.accessesTo(number, statements)};
-    main.isLocal = array.home == Array::Home::Temporary && !around.homed.contains(number) &&
-                   main.accesses.size() == array.accesses.size();
-    llvm::copy_if(main.accesses, std::back_inserter(main.writes),
-                  [&](int access) { return model.accesses[access].isWrite; });
-    // Reads that lie to one side of all the writes can have buffers of their own.
-    std::vector<std::pair<Side, Use>> sides;
-    llvm::erase_if(main.accesses, [&](int access) {
-      if (main.isLocal || main.writes.empty() || model.accesses[access].isWrite)
-        return false;
-      std::optional<Side> side = sideOf(model, access, main.writes, around.depth);
-      if (!side)
-        return false;
-      auto found = llvm::find_if(sides, [&](auto &entry) { return entry.first == *side; });
-      (found == sides.end() ? sides.emplace_back(*side, Use{number}) : *found)
-          .second.accesses.push_back(access);
-      return true;
-    });
-    addUse(std::move(main));
-    for (auto &[side, use] : sides)
-      addUse(std::move(use));
+    std::vector<int> accesses = model.accessesTo(number, statements);
+    bool isLocal = array.home == Array::Home::Temporary && !around.homed.contains(number) &&
+                   accesses.size() == array.accesses.size();
+    for (const std::vector<int> &group : isLocal ? std::vector<std::vector<int>>{accesses}
+                                                 : separate(model, accesses, around.depth))
+      addUse({number, group, model.writesAmong(group), isLocal});
   }
 }
 
@@ -81,6 +67,7 @@ void TileCostModel::addUse(Use use) {
     use.touches +=
         density * repeatsOf(access.op) * instancesOf(model, access.statement, around.depth);
     use.needsFill |= access.isWrite && (!access.isCertain || density < 1);
+    use.density = std::max(use.density, density < 1 ? densityOf(model, access, around.depth) : 1);
   }
   use.needsFill = use.needsFill || use.writes.empty() ||
                   (!use.isLocal && !dependences.readsOwnWrites(use.accesses, around.depth,
@@ -171,16 +158,17 @@ TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
   Candidate candidate{{use.array, accesses, depth}, box};
   for (const NestEstimate *leaf : chosen.leaves)
     padRows(model, candidate.buffer, box, leaf->crossings, target);
-  if (use.isLocal)
-    return candidate;
-
   candidate.count = 1;
+  if (llvm::any_of(llvm::seq(levels.size()), [&](size_t level) { return movesWith(box, level); }))
+    candidate.fullness = use.density;
   for (unsigned cut = 0; cut < depth; ++cut) {
     const auto &[axis, size, count] = tiling.cuts[cut];
     candidate.count *= count;
     if (movesWith(box, around.depth + cut))
       candidate.fullness *= static_cast<double>(extentOf(model, *axis)) / (size * count);
   }
+  if (use.isLocal)
+    return candidate;
   bool isWritten = !use.writes.empty();
   bool isIndependent = !isWritten || tilesAreDisjoint(box, levels, around.depth);
   if (use.needsFill || !isIndependent)
@@ -190,7 +178,25 @@ TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
   // A slot that is both fetched and written back is busy for three tiles.
   if (depth > 0 && isIndependent)
     candidate.buffer.slots = isWritten && use.needsFill ? 3 : 2;
+  else if (depth > 0 && slide(candidate, tiling, levels.back()))
+    candidate.buffer.slots = 3;
+  else if (candidate.buffer.slides)
+    candidate.buffer.slots = 2;
   return candidate;
+}
+
+/// Lets the buffer slide if it can, and returns whether its box meets only its neighbours'.
+bool TileCostModel::slide(Candidate &candidate, const Tiling &tiling, const Level &level) const {
+  std::optional<llvm::SmallVector<int64_t>> steps = slideOf(candidate.box, level);
+  if (!steps)
+    return false;
+  Box shared = candidate.box;
+  for (auto [extent, step] : llvm::zip(shared, *steps))
+    extent.size = std::max<int64_t>(extent.size - std::abs(step), 0);
+  candidate.buffer.slides = true;
+  candidate.restarts = candidate.count / tiling.cuts[candidate.buffer.depth - 1].count;
+  candidate.handOver = 3 * cyclesPerTransfer + transferCycles(candidate.buffer, shared);
+  return slidesByHalf(candidate.box, *steps);
 }
 
 TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use,
@@ -205,10 +211,14 @@ TileCostModel::Candidate TileCostModel::placeBuffer(const Use &use,
     return bufferAt(depth, use, accesses, own, tiling, levels, chosen);
   };
   unsigned depth = tiling.cuts.size();
-  // A local temporary has nowhere to leave what a later tile needs.
-  for (unsigned cut = depth; use.isLocal && cut-- > 0;)
-    if (carries(*tiling.cuts[cut].axis, use.array))
+  // A local temporary has nowhere to leave what a later tile needs, unless it slides.
+  for (unsigned cut = 0; use.isLocal && cut < depth; ++cut)
+    if (carries(*tiling.cuts[cut].axis, use.array)) {
+      if (Candidate window = at(cut + 1);
+          window.buffer.depth == cut + 1 && slide(window, tiling, levels[around.depth + cut]))
+        return window;
       depth = cut;
+    }
   Candidate best = at(depth);
   if (use.isLocal || best.buffer.depth == 0)
     return best;
@@ -280,7 +290,7 @@ void TileCostModel::fitSlots(std::vector<Candidate> &candidates, TilingCost &cos
     if (cheapest.buffer.slots == 1)
       break;
     cost.bytes -= sizeOf(cheapest) / cheapest.buffer.slots;
-    --cheapest.buffer.slots;
+    cheapest.buffer.slides &= --cheapest.buffer.slots > 1;
   }
   if (!candidates.empty())
     cost.largestArray = llvm::max_element(candidates, [&](auto &left, auto &right) {
@@ -292,13 +302,18 @@ void TileCostModel::addTime(ArrayRef<Candidate> candidates, const Tiling &tiling
                             TilingCost &cost) const {
   double latency = target.dram.latency, perTile = cost.computeCycles / tiles;
   double core = cost.computeCycles + tiles * cyclesPerTile;
-  double head = 0, tail = 0, waits = 0, blockedIn = 0, blockedOut = 0;
+  double head = 0, tail = 0, waits = 0, drains = 0, blockedIn = 0, blockedOut = 0;
   for (const Candidate &each : candidates) {
     double average = each.count * each.fullness;
     cost.transferCycles += average * (each.in + each.out);
     // Descriptors outside the tile loops are written under the latency of the first.
     if (each.buffer.depth > 0)
       core += each.count * cyclesPerTransfer * ((each.in > 0) + (each.out > 0));
+    if (each.buffer.slides) {
+      core += each.count * each.handOver;
+      cost.transferCycles += each.count * each.handOver;
+      drains += (each.restarts - 1) * (each.in + each.out + (each.in > 0) * 2 * latency);
+    }
     if (each.buffer.slots == 1) {
       waits += average * (each.in + each.out);
       blockedIn = std::max(blockedIn, each.in > 0 ? each.count : 0);
@@ -320,7 +335,7 @@ void TileCostModel::addTime(ArrayRef<Candidate> candidates, const Tiling &tiling
   double overlapped = cost.transferCycles - waits;
   waits +=
       latency * (std::max<double>(blockedIn, head > 0) + std::max<double>(blockedOut, tail > 0));
-  double coreBound = core + head + tail;
+  double coreBound = core + head + tail + drains;
   // One tile ahead is all that can be in flight, so short tiles leave the bus waiting.
   double busBound =
       std::max(overlapped + perTile, head > 0 ? (overlapped + core + tiles * latency) / 2 : 0);

@@ -61,6 +61,7 @@ private:
     bool isLocal = false; ///< A temporary that nothing outside these statements sees.
     bool needsFill = false;
     double touches = 0; ///< Elements accessed, over all tiles.
+    double density = 0; ///< Of those elements in the box around them.
   };
   struct Candidate {
     Buffer buffer;
@@ -68,6 +69,8 @@ private:
     double in = 0, out = 0; ///< Cycles of one transfer, at its largest.
     double count = 0;       ///< Of transfers each way.
     double fullness = 1;    ///< Of the average transfer.
+    double restarts = 1;    ///< Of the loop along which it slides.
+    double handOver = 0;    ///< Cycles to pass on what one tile shares with the next.
   };
 
   void addUse(Use use);
@@ -81,6 +84,7 @@ private:
                         const ChosenNests &chosen) const;
   bool isVariable(const Use &use, const Tiling &tiling, const ChosenNests &chosen) const;
   bool carries(const Axis &axis, int array) const;
+  bool slide(Candidate &candidate, const Tiling &tiling, const Level &level) const;
 
   double transferCycles(const Buffer &buffer, const Box &box) const;
   void fitSlots(std::vector<Candidate> &candidates, TilingCost &cost) const;

@@ -1,6 +1,7 @@
 #include "lowering/plan/Workload.h"
 
 #include "dialects/ModelOps.h"
+#include "lowering/model/Polyhedra.h"
 #include "lowering/registers/Timing.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -44,11 +45,11 @@ double instancesOf(const Model &model, int statement, unsigned depth) {
   return instances;
 }
 
-double densityOf(const Model &model, int number) {
+static double densityWithin(const Model &model, int number, const System &domain) {
   constexpr int samples = 256;
   const Statement &statement = model.statements[number];
   System couplings;
-  for (const Linear &form : statement.domain)
+  for (const Linear &form : domain)
     if (form.terms.size() > 1 && !form.uses([&](Var var) { return !model.isLoop(var); }))
       couplings.push_back(form);
   if (couplings.empty())
@@ -65,6 +66,41 @@ double densityOf(const Model &model, int number) {
     });
   }
   return static_cast<double>(inside) / samples;
+}
+
+double densityOf(const Model &model, int statement) {
+  return densityWithin(model, statement, model.statements[statement].domain);
+}
+
+double densityOf(const Model &model, const Access &access, unsigned depth) {
+  const Statement &statement = model.statements[access.statement];
+  return densityWithin(model, access.statement, project(statement.domain, [&](Var var) {
+                         return statement.depthOf(var) < static_cast<int>(depth) ||
+                                llvm::any_of(
+                                    access.subscripts,
+                                    [&](const std::optional<Quotient> &subscript) {
+                                      return !subscript || subscript->numerator.coefficient(var);
+                                    });
+                       }));
+}
+
+std::vector<int> heavyStatements(const Model &model, double share) {
+  std::vector<int> statements = model.allStatements();
+  auto points = llvm::map_to_vector(statements, [&](int each) { return pointsOf(model, each); });
+  double least = share * llvm::sum_of(points);
+  llvm::erase_if(statements, [&](int each) { return points[each] < least; });
+  llvm::stable_sort(statements, [&](int left, int right) { return points[left] > points[right]; });
+  return statements;
+}
+
+double arithmeticBitsOf(const Statement &statement) {
+  double bits = 0;
+  statement.op->getRegion(0).walk([&](Operation *op) {
+    if (!accessedMemref(op) && op->getNumOperands() && op->getNumResults() == 1 &&
+        op->getResult(0).getType().isIntOrFloat())
+      bits += std::min(op->getResult(0).getType().getIntOrFloatBitWidth(), 32U) * repeatsOf(op);
+  });
+  return bits;
 }
 
 double repeatsOf(Operation *op) {

@@ -21,6 +21,18 @@ double instancesOf(const Model &model, int statement, unsigned depth = 0);
 
 /// The share of the box of its loops' ranges that a statement's domain fills.
 double densityOf(const Model &model, int statement);
+/// The same for the outer `depth` loops and those in an access's subscripts alone.
+double densityOf(const Model &model, const Access &access, unsigned depth);
+
+inline double pointsOf(const Model &model, int statement) {
+  return instancesOf(model, statement) * densityOf(model, statement);
+}
+
+/// The statements with at least this share of all points, those with the most first.
+std::vector<int> heavyStatements(const Model &model, double share);
+
+/// The bits of result that one instance computes.
+double arithmeticBitsOf(const Statement &statement);
 
 /// How often `op` runs for each time that the statement around it does.
 double repeatsOf(mlir::Operation *op);

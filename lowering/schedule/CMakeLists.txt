@@ -1,3 +1,4 @@
 sluice_stage(SluiceSchedule
-  SOURCES Footprint.cpp IndexBuilder.cpp NestBuilder.cpp PlanAttribute.cpp PlanFile.cpp
+  SOURCES Footprint.cpp IndexBuilder.cpp NestBuilder.cpp Ordering.cpp PlanAttribute.cpp
+          PlanFile.cpp Rewrite.cpp Separation.cpp
   LINK SluiceModel)

@@ -1,7 +1,5 @@
 #include "lowering/schedule/Footprint.h"
 
-#include "lowering/model/Dependences.h"
-
 #include "llvm/Support/MathExtras.h"
 
 using llvm::ArrayRef;
@@ -132,37 +130,28 @@ bool tilesAreDisjoint(const Box &box, ArrayRef<Level> levels, size_t first) {
   });
 }
 
-std::optional<Side> sideOf(const Model &model, int number, ArrayRef<int> writes, unsigned depth) {
-  auto instancesOf = [&](const Access &access) {
-    const Statement &statement = model.statements[access.statement];
-    System instances = statement.domain;
-    for (unsigned level = 0; level < depth; ++level)
-      requireZero(instances,
-                  Linear::of(statement.loops[level]) - Linear::of(firstGenerated + level));
-    return instances;
-  };
-  const Access &read = model.accesses[number];
-  for (auto [dimension, own] : llvm::enumerate(read.subscripts)) {
-    Range gap = Range::none();
-    for (int each : writes) {
-      const Access &write = model.accesses[each];
-      const std::optional<Quotient> &theirs = write.subscripts[dimension];
-      bool areExact = own && theirs && own->divisor == 1 && theirs->divisor == 1;
-      gap = gap.hull(areExact && own != theirs
-                         ? differenceOf(model, instancesOf(read), own->numerator,
-                                        instancesOf(write), theirs->numerator)
-                         : Range());
-    }
-    if (gap.low > 0 || gap.high < 0)
-      return Side{static_cast<unsigned>(dimension), gap.low > 0};
+std::optional<llvm::SmallVector<int64_t>> slideOf(const Box &box, const Level &level) {
+  const Linear::Term &counter = level.origin.terms.back();
+  llvm::SmallVector<int64_t> slide;
+  for (const Extent &extent : box) {
+    int64_t pace =
+        extent.origin.numerator.coefficient(counter.var) / counter.coefficient * level.size;
+    if (pace % extent.origin.divisor)
+      return std::nullopt;
+    slide.push_back(pace / extent.origin.divisor);
   }
-  return std::nullopt;
+  return slide;
+}
+
+bool slidesByHalf(const Box &box, ArrayRef<int64_t> slide) {
+  return llvm::any_of(llvm::zip(box, slide), [](auto pair) {
+    return 2 * std::abs(std::get<1>(pair)) >= std::get<0>(pair).size;
+  });
 }
 
 bool isScalarOf(const Model &model, int number, ArrayRef<int> statements) {
   const Array &array = model.arrays[number];
-  return array.home == Array::Home::Temporary && array.rank() == array.privateRank &&
-         model.accessesTo(number, statements).size() == array.accesses.size();
+  return array.isScalar && model.accessesTo(number, statements).size() == array.accesses.size();
 }
 
 bool isScalarPrivateTo(const Model &model, int number, const Axis &axis) {
@@ -174,7 +163,7 @@ bool isScalarPrivateTo(const Model &model, int number, const Axis &axis) {
     if (found == axis.end() || found->second != first)
       return false;
     return !first.form.uses([&](Var loop) {
-      return model.statements[statement].depthOf(loop) >= static_cast<int>(array.privateRank);
+      return model.statements[statement].depthOf(loop) >= static_cast<int>(array.privateDepth);
     });
   });
 }

@@ -34,16 +34,12 @@ llvm::SmallVector<int64_t> stridesOf(const Box &box, llvm::ArrayRef<int64_t> pad
 /// Each of their origins must be a single variable.
 bool tilesAreDisjoint(const Box &box, llvm::ArrayRef<Level> levels, size_t first);
 
-/// A dimension and a direction in which a read lies beyond all that `writes` touch.
-struct Side {
-  unsigned dimension = 0;
-  bool isAbove = false;
-  bool operator==(const Side &) const = default;
-};
+/// How far the box moves along each dimension from one tile of `level` to the next, if that is
+/// always the same.
+std::optional<llvm::SmallVector<int64_t>> slideOf(const Box &box, const Level &level);
 
-/// Such a side, for one iteration of the outer `depth` loops.
-std::optional<Side> sideOf(const Model &model, int read, llvm::ArrayRef<int> writes,
-                           unsigned depth);
+/// Whether the box of a tile meets only those of the tiles next to it.
+bool slidesByHalf(const Box &box, llvm::ArrayRef<int64_t> slide);
 
 /// Whether the array is a temporary of one element an iteration, used by `statements` alone.
 bool isScalarOf(const Model &model, int array, llvm::ArrayRef<int> statements);

@@ -7,6 +7,8 @@ namespace sluice::mark {
 
 // On each `sluice.buffer` that the copy stage transfers to or from.
 constexpr llvm::StringLiteral slots = "sluice.slots";
+/// Where the boxes of its tiles overlap: how far each dimension moves from one tile to the next.
+constexpr llvm::StringLiteral slide = "sluice.slide";
 
 // On a `memref.alloca` of one element that no iteration of a vector or jammed loop passes on.
 constexpr llvm::StringLiteral variable = "sluice.variable";

@@ -172,9 +172,8 @@ private:
       });
     };
     for (int array : model.arraysOf(nest.statements)) {
-      std::vector<int> reads = model.accessesTo(array, nest.statements), writes;
-      llvm::copy_if(reads, std::back_inserter(writes),
-                    [&](int access) { return model.accesses[access].isWrite; });
+      std::vector<int> reads = model.accessesTo(array, nest.statements);
+      std::vector<int> writes = model.writesAmong(reads);
       Value view;
       for (int read : reads) {
         if (writes.empty() || !scope.storage.contains(read) ||
@@ -297,9 +296,8 @@ private:
     const Statement &statement = model.statements[instance.statement];
     indices.enterGuard(dropImplied(instance.domain, facts));
     IRMapping copies;
-    for (Var loop : statement.loops)
-      copies.map(model.indices.variables[loop].value,
-                 indices.valueOf(instance.rewrite(model.counters[loop])));
+    for (const auto &[counter, form] : statement.counters)
+      copies.map(counter, indices.valueOf(instance.rewrite(form)));
     SmallVector<Operation *> body;
     for (Operation &op : statement.op->getRegion(0).front())
       body.push_back(builder.clone(op, copies));

@@ -61,6 +61,8 @@ struct Buffer {
   unsigned slots = 1;
   std::vector<int64_t> padding; ///< Elements added to each dimension's stride.
   bool isInDram = false;        ///< The home of a temporary that the scratchpad cannot keep.
+  /// Each tile of the innermost loop around it hands the next one what their boxes share.
+  bool slides = false;
 };
 
 /// Tile loops, and in each tile either `children` in turn or `nests` in turn.

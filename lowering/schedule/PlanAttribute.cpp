@@ -2,17 +2,59 @@
 
 #include "mlir/IR/Builders.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 
 namespace sluice {
 namespace {
 
+constexpr std::array<StringLiteral, 5> rewriteNames = {"clip", "stage", "split", "strip", "hoist"};
+
+std::vector<Var> parametersOf(const Model &model) {
+  std::vector<Var> parameters;
+  for (Var var : llvm::seq<Var>(model.indices.variables.size()))
+    if (!model.isLoop(var))
+      parameters.push_back(var);
+  return parameters;
+}
+
 class PlanWriter {
 public:
   explicit PlanWriter(const Model &model) : model(model), builder(model.region->getContext()) {}
 
-  DictionaryAttr write(const Step &step) {
-    return record({{"statements", numbers(step.statements)},
+  Attribute write(const Rewrite &rewrite) {
+    using Kind = Rewrite::Kind;
+    Attribute kind = builder.getStringAttr(rewriteNames[llvm::to_underlying(rewrite.kind)]);
+    if (rewrite.kind == Kind::Clip || rewrite.kind == Kind::Stage)
+      return record({{"kind", kind},
+                     {"access", rewrite.kind == Kind::Stage ? number(rewrite.access) : nullptr}});
+    if (rewrite.kind == Kind::Hoist) {
+      std::vector<int64_t> statements, shifts;
+      for (const auto &[statement, position] : rewrite.axis) {
+        statements.push_back(statement);
+        shifts.push_back(position.form.constant);
+      }
+      return record({{"kind", kind},
+                     {"statements", numbers(statements)},
+                     {"loop", number(rewrite.depth)},
+                     {"axis", write(rewrite.axis)},
+                     {"shifts", numbersUnlessZero(shifts)}});
+    }
+    return record({{"kind", kind},
+                   {"statement", number(rewrite.statement)},
+                   {"loop", number(rewrite.depth)},
+                   {"at", number(rewrite.at.constant, 0)},
+                   {"counters", numbersUnlessZero(weightsOf(
+                                    rewrite.at, ArrayRef(model.statements[rewrite.statement].loops)
+                                                    .take_front(rewrite.depth)))},
+                   {"parameters", numbersUnlessZero(weightsOf(rewrite.at, parametersOf(model)))},
+                   {"size", number(rewrite.size, 1)}});
+  }
+
+  DictionaryAttr write(const Step &step, ArrayRef<Attribute> rewrites = {}) {
+    return record({{"rewrites", rewrites.empty() ? nullptr : builder.getArrayAttr(rewrites)},
+                   {"statements", numbers(step.statements)},
                    {"tiles", list(step.tiles)},
                    {"buffers", list(step.buffers)},
                    {"steps", list(step.children)},
@@ -31,12 +73,13 @@ private:
   }
 
   Attribute write(const Buffer &buffer) {
-    bool isPadded = llvm::any_of(buffer.padding, [](int64_t elements) { return elements != 0; });
+
     return record({{"array", builder.getStringAttr(model.arrays[buffer.array].label)},
                    {"accesses", numbers(buffer.accesses)},
                    {"depth", number(buffer.depth, 0)},
                    {"slots", number(buffer.slots, 1)},
-                   {"padding", isPadded ? numbers(buffer.padding) : nullptr},
+                   {"padding", numbersUnlessZero(buffer.padding)},
+                   {"slides", flag(buffer.slides)},
                    {"dram", flag(buffer.isInDram)}});
   }
 
@@ -61,13 +104,11 @@ private:
   Attribute write(const Axis &axis) {
     SmallVector<Attribute> positions;
     for (const auto &[statement, position] : axis) {
-      std::vector<int64_t> weights;
-      for (Var loop : model.statements[statement].loops)
-        weights.push_back(position.form.coefficient(loop));
+      std::vector<int64_t> weights = weightsOf(position.form, model.statements[statement].loops);
       if (!position.isAlong())
         positions.push_back(
             builder.getStringAttr(position.kind == Position::Kind::First ? "first" : "last"));
-      else if (position.form.terms.size() == 1)
+      else if (position.form.terms.size() == 1 && llvm::is_contained(weights, 1))
         positions.push_back(number(llvm::find(weights, 1) - weights.begin()));
       else
         positions.push_back(numbers(weights));
@@ -86,6 +127,16 @@ private:
   template <typename Number>
   Attribute numbers(const std::vector<Number> &values) {
     return builder.getI64ArrayAttr(SmallVector<int64_t>(values.begin(), values.end()));
+  }
+
+  Attribute numbersUnlessZero(const std::vector<int64_t> &values) {
+    return llvm::count(values, 0) == std::ssize(values) ? nullptr : numbers(values);
+  }
+
+  static std::vector<int64_t> weightsOf(const Linear &form, ArrayRef<Var> variables) {
+    std::vector<int64_t> weights(variables.size());
+    llvm::transform(variables, weights.begin(), [&](Var var) { return form.coefficient(var); });
+    return weights;
   }
 
   Attribute number(int64_t value, int64_t unwritten = -1) {
@@ -108,7 +159,23 @@ private:
 /// Keeps the first mistake and reads on with harmless values.
 class PlanReader {
 public:
-  explicit PlanReader(const Model &model) : model(model) {}
+  explicit PlanReader(Model &model) : model(model) {}
+
+  Step readRegion(DictionaryAttr attribute) {
+    ArrayRef<Attribute> rewrites = list(attribute, "rewrites");
+    if (rewrites.size() > mostRewrites)
+      fail("there are more than " + Twine(mostRewrites) + " rewrites");
+    for (auto [index, item] : llvm::enumerate(rewrites)) {
+      Rewrite rewrite = readRewrite(item);
+      if (!mistake.empty())
+        break;
+      if (llvm::Error error = applyRewrite(model, rewrite))
+        fail("rewrite " + Twine(index) + ": " + llvm::toString(std::move(error)));
+    }
+    NamedAttrList step(attribute);
+    step.erase("rewrites");
+    return readStep(step.getDictionary(attribute.getContext()));
+  }
 
   Step readStep(Attribute attribute) {
     DictionaryAttr fields = record(attribute, {"statements", "tiles", "buffers", "steps", "nests"});
@@ -131,13 +198,56 @@ public:
 private:
   static constexpr int64_t largest = 1 << 28, mostCopies = 64, mostSlots = 3;
 
+  Rewrite readRewrite(Attribute attribute) {
+    using Kind = Rewrite::Kind;
+    DictionaryAttr fields =
+        record(attribute, {"kind", "access", "statement", "statements", "loop", "at", "counters",
+                           "parameters", "size", "axis", "shifts"});
+    auto name = fields.getAs<StringAttr>("kind");
+    size_t kind = llvm::find(rewriteNames, name ? name.getValue() : "") - rewriteNames.begin();
+    if (kind == rewriteNames.size()) {
+      fail("'kind' must be one of " + llvm::join(rewriteNames, ", "));
+      return {};
+    }
+    Rewrite rewrite{static_cast<Kind>(kind)};
+    if (rewrite.kind == Kind::Stage) {
+      rewrite.access = number(fields.get("access"), "access", 0, std::ssize(model.accesses) - 1);
+    } else if (rewrite.kind == Kind::Hoist) {
+      rewrite.depth = number(fields, "loop", 0, largest);
+      rewrite.axis =
+          readAxis(fields, readIds(fields, "statements", model.statements.size()), -mostCopies);
+      for (auto [entry, shift] : llvm::zip(rewrite.axis, list(fields, "shifts")))
+        entry.second.form += number(shift, "a shift", -largest, largest);
+    } else if (rewrite.kind != Kind::Clip) {
+      rewrite.statement = number(fields, "statement", 0, model.statements.size() - 1);
+      ArrayRef<Var> loops = model.statements[rewrite.statement].loops;
+      rewrite.depth = number(fields.get("loop"), "loop", 0, std::ssize(loops) - 1);
+      rewrite.size = number(fields, "size", 1, INT32_MAX);
+      rewrite.at =
+          readForm(list(fields, "counters"), loops.take_front(rewrite.depth), -largest, largest) +
+          readForm(list(fields, "parameters"), parametersOf(model), -largest, largest);
+      if (fields.contains("at"))
+        rewrite.at += number(fields, "at", INT32_MIN, INT32_MAX);
+    }
+    return rewrite;
+  }
+
+  Linear readForm(ArrayRef<Attribute> weights, ArrayRef<Var> variables, int64_t least,
+                  int64_t most) {
+    Linear form;
+    for (auto [var, weight] : llvm::zip(variables, weights))
+      form += Linear::of(var, number(weight, "a weight", least, most));
+    return form;
+  }
+
   Buffer readBuffer(Attribute attribute, const Step &step) {
     DictionaryAttr fields =
-        record(attribute, {"array", "accesses", "depth", "slots", "padding", "dram"});
+        record(attribute, {"array", "accesses", "depth", "slots", "padding", "dram", "slides"});
     Buffer buffer{.accesses = readIds(fields, "accesses", model.accesses.size()),
                   .depth = static_cast<unsigned>(number(fields, "depth", 0, step.tiles.size())),
                   .slots = static_cast<unsigned>(number(fields, "slots", 1, mostSlots)),
-                  .isInDram = fields.contains("dram")};
+                  .isInDram = fields.contains("dram"),
+                  .slides = fields.contains("slides")};
     if (!mistake.empty())
       return buffer;
     buffer.array = model.accesses[buffer.accesses.front()].array;
@@ -176,7 +286,7 @@ private:
     return mistake.empty() ? loops[index] : 0;
   }
 
-  Axis readAxis(DictionaryAttr fields, ArrayRef<int> statements) {
+  Axis readAxis(DictionaryAttr fields, ArrayRef<int> statements, int64_t leastWeight = 0) {
     Axis axis;
     ArrayRef<Attribute> positions = list(fields, "axis");
     if (positions.size() != statements.size())
@@ -186,8 +296,8 @@ private:
       if (auto word = dyn_cast<StringAttr>(item); word && (word == "first" || word == "last")) {
         position.kind = word == "first" ? Position::Kind::First : Position::Kind::Last;
       } else if (auto weights = dyn_cast<ArrayAttr>(item)) {
-        for (auto [loop, weight] : llvm::zip(model.statements[statement].loops, weights))
-          position.form += Linear::of(loop, number(weight, "a weight", 0, mostCopies));
+        position.form = readForm(weights.getValue(), model.statements[statement].loops, leastWeight,
+                                 mostCopies);
       } else {
         position.form = Linear::of(readLoop(item, statement));
       }
@@ -242,18 +352,24 @@ private:
       mistake = cause.str();
   }
 
-  const Model &model;
+  Model &model;
 };
 
 } // namespace
 
-DictionaryAttr writePlan(const Model &model, const Step &plan) {
-  return PlanWriter(model).write(plan);
+DictionaryAttr writePlan(Model model, ArrayRef<Rewrite> rewrites, const Step &plan) {
+  PlanWriter writer(model);
+  SmallVector<Attribute> written;
+  for (const Rewrite &rewrite : rewrites) {
+    written.push_back(writer.write(rewrite));
+    llvm::cantFail(applyRewrite(model, rewrite));
+  }
+  return writer.write(plan, written);
 }
 
-FailureOr<Step> readPlan(const Model &model, DictionaryAttr attribute) {
+FailureOr<Step> readPlan(Model &model, DictionaryAttr attribute) {
   PlanReader reader(model);
-  Step plan = reader.readStep(attribute);
+  Step plan = reader.readRegion(attribute);
   if (!reader.mistake.empty())
     return emitError(model.region->getLoc(), "bad plan: ") << reader.mistake;
   return plan;

@@ -1,0 +1,41 @@
+// Changes to the loops of a Model, which a plan makes before it tiles them. No IR changes: the
+// statements keep their bodies, and get other loops, domains and subscripts.
+#pragma once
+
+#include "lowering/model/Model.h"
+#include "lowering/schedule/Plan.h"
+
+#include "llvm/Support/Error.h"
+
+namespace sluice {
+
+struct Rewrite {
+  enum class Kind {
+    Clip,  ///< Bounds the run-time sizes by the arrays that they index.
+    Stage, ///< The array of `access`, which is in the scratchpad, may be copied like any other.
+    Split, ///< The loop becomes two: one below `at`, and one from there on.
+    Strip, ///< The loop becomes one over blocks of `size`, counted from `at`, around one in a
+           ///< block.
+    Hoist, ///< The statements of `axis` run under a new loop along it, at `depth`.
+  };
+  Kind kind = Kind::Clip;
+  int statement = 0; ///< With `depth`, it names a loop.
+  unsigned depth = 0;
+  Linear at; ///< Over the loops around that one, and parameters.
+  int64_t size = 1;
+  Axis axis;
+  int access = 0;
+};
+
+/// In one plan.
+constexpr size_t mostRewrites = 32;
+
+/// Statements, accesses and loops are numbered afresh. A rewrite that would change the result is
+/// refused, and leaves the model as it was.
+llvm::Error applyRewrite(Model &model, const Rewrite &rewrite);
+
+/// Makes linear those subscripts whose divisions the statement's domain settles, and returns the
+/// divisions that it leaves open.
+std::vector<Quotient> settleDivisions(Model &model, int statement);
+
+} // namespace sluice
