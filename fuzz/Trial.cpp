@@ -29,7 +29,7 @@ using Kind = TrialResult::Kind;
 
 struct Trials::Shared {
   Kind kind = Kind::Crashed;
-  bool isTiled = false, isVectorized = false;
+  bool isTiled = false, isVectorized = false, isRewritten = false;
   char stage[32] = "parse";
   char message[1000] = {};
 };
@@ -139,8 +139,10 @@ void Trials::check(const TestCase &test) {
     FailureOr<Compilation> compilation = compile(source, compileOptions, kind);
     mallopt(M_PERTURB, 0);
     context.registerActionHandler(nullptr);
-    if (succeeded(compilation))
+    if (succeeded(compilation)) {
       put(shared->stage, "host");
+      shared->isRewritten = StringRef(compilation->plan).contains("rewrites");
+    }
     return compilation;
   };
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
@@ -181,7 +183,7 @@ TrialResult Trials::run(const TestCase &test) {
   while (waitpid(child, &status, 0) < 0)
     require(errno == EINTR, "wait for a process");
   TrialResult result{shared->kind, shared->stage, shared->message, shared->isTiled,
-                     shared->isVectorized};
+                     shared->isVectorized, shared->isRewritten};
   if (WIFSIGNALED(status)) {
     result.kind = WTERMSIG(status) == SIGXCPU ? Kind::Hung : Kind::Crashed;
     if (result.message.empty())

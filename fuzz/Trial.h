@@ -22,6 +22,7 @@ struct TrialResult {
   std::string message;
   bool isTiled = false;      ///< It has a transfer in a loop.
   bool isVectorized = false; ///< It has a vector access, beyond any that its source has.
+  bool isRewritten = false;
 
   /// The same for failures that probably share a cause.
   std::string signature() const;

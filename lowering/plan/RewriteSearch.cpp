@@ -26,8 +26,7 @@ double rooflineOf(const Model &model, const Target &target) {
     bytes += array.elementBytes *
              std::min<double>(touches, volumeOf(footprint(model, array.accesses, {})));
   }
-  return std::max(bits / target.vector.datapathBits, bytes / target.dram.bytesPerCycle) +
-         2.0 * target.dram.latency;
+  return std::max(bits / target.vector.datapathBits, bytes / target.dram.bytesPerCycle);
 }
 
 /// Arguments in the scratchpad whose rows start in the same banks get a padded copy.
@@ -74,7 +73,8 @@ PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, 
 
   RewrittenModel best = clipped(model);
   PlannedStep planned = plan(best.model);
-  double goal = goodRatio * rooflineOf(best.model, options.target);
+  // Small kernels spend a few round trips to DRAM on starting and ending, whatever their loops.
+  double goal = goodRatio * rooflineOf(best.model, options.target) + 20.0 * options.target.dram.latency;
   const std::function<Proposals(const RewrittenModel &)> proposers[] = {
       [&](const RewrittenModel &given) { return staging(given, options); },
       settlingDivisions,
