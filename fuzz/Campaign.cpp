@@ -49,7 +49,8 @@ Expected<Tally> runCampaign(const Campaign &campaign, raw_ostream &log) {
     if (result.kind == TrialResult::Kind::Passed) {
       ++tally.passed;
       tally.tiled += result.isTiled;
-      tally.vectorized += result.isVectorized; tally.rewritten += result.isRewritten;
+      tally.vectorized += result.isVectorized;
+      tally.rewritten += result.isRewritten;
       continue;
     }
     ++tally.failed;

@@ -17,7 +17,7 @@ struct Campaign {
 
 struct Tally {
   uint64_t passed = 0, failed = 0;
-  uint64_t tiled = 0, vectorized = 0, rewritten = 0;                    ///< Of those that passed.
+  uint64_t tiled = 0, vectorized = 0, rewritten = 0;     ///< Of those that passed.
   std::map<std::string, std::vector<uint64_t>> failures; ///< The seeds of each signature.
 };
 

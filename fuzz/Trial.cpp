@@ -182,8 +182,8 @@ TrialResult Trials::run(const TestCase &test) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0)
     require(errno == EINTR, "wait for a process");
-  TrialResult result{shared->kind, shared->stage, shared->message, shared->isTiled,
-                     shared->isVectorized, shared->isRewritten};
+  TrialResult result{shared->kind,    shared->stage,        shared->message,
+                     shared->isTiled, shared->isVectorized, shared->isRewritten};
   if (WIFSIGNALED(status)) {
     result.kind = WTERMSIG(status) == SIGXCPU ? Kind::Hung : Kind::Crashed;
     if (result.message.empty())

@@ -40,6 +40,9 @@ int main(int argc, char **argv) {
     outs() << formatv("{0,5} {1} (seeds {2})\n", seeds.size(), signature,
                       iterator_range(ArrayRef(seeds).take_front(8)));
   double passed = std::max<double>(tally.passed, 1);
-  outs() << formatv("{0:P0} tiled, {1:P0} vectorized, {2:P0} with loops rewritten\n{3} passed, {4} failed\n", tally.tiled / passed, tally.vectorized / passed, tally.rewritten / passed, tally.passed, tally.failed);
+  outs() << formatv(
+      "{0:P0} tiled, {1:P0} vectorized, {2:P0} with loops rewritten\n{3} passed, {4} failed\n",
+      tally.tiled / passed, tally.vectorized / passed, tally.rewritten / passed, tally.passed,
+      tally.failed);
   return tally.failed ? 2 : 0;
 }

@@ -198,6 +198,9 @@ private:
     }
     WaitOp::create(builder, at, tags, slot);
     TransferOp::create(builder, at, current, from, {}, view(slot), to, {}, sizes, tags, slot);
+    // The next fetch goes into the slot that this reads.
+    if (stream.slots == 2)
+      WaitOp::create(builder, at, tags, slot);
   }
 
   void recompute(Value value, IRMapping &values) {

@@ -74,7 +74,8 @@ PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, 
   RewrittenModel best = clipped(model);
   PlannedStep planned = plan(best.model);
   // Small kernels spend a few round trips to DRAM on starting and ending, whatever their loops.
-  double goal = goodRatio * rooflineOf(best.model, options.target) + 20.0 * options.target.dram.latency;
+  double goal =
+      goodRatio * rooflineOf(best.model, options.target) + 20.0 * options.target.dram.latency;
   const std::function<Proposals(const RewrittenModel &)> proposers[] = {
       [&](const RewrittenModel &given) { return staging(given, options); },
       settlingDivisions,

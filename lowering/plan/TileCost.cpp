@@ -28,6 +28,15 @@ bool moveAlike(const Box &left, const Box &right) {
   });
 }
 
+/// In elements.
+int64_t laneStrideOf(const CrossingAccess &crossing, const Buffer &buffer, const Box &box) {
+  int64_t stride = 0;
+  llvm::SmallVector<int64_t> strides = stridesOf(box, buffer.padding);
+  for (auto [dimension, step] : llvm::enumerate(crossing.steps))
+    stride += step * strides[dimension + 1];
+  return stride;
+}
+
 } // namespace
 
 int64_t bytesOf(const Model &model, const Buffer &buffer, const Box &box) {
@@ -101,11 +110,7 @@ void padRows(const Model &model, Buffer &buffer, const Box &box, ArrayRef<Crossi
     if (!llvm::is_contained(buffer.accesses, crossing.access) || volumeOf(box) >= largestBuffer)
       continue;
     auto conflicts = [&] {
-      int64_t stride = 0;
-      llvm::SmallVector<int64_t> strides = stridesOf(box, buffer.padding);
-      for (auto [dimension, step] : llvm::enumerate(crossing.steps))
-        stride += step * strides[dimension + 1];
-      return bankConflicts(stride * bytes, target);
+      return bankConflicts(laneStrideOf(crossing, buffer, box) * bytes, target);
     };
     int64_t fewest = conflicts();
     if (fewest == 1)
@@ -148,6 +153,21 @@ double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const
          target.dma.descriptorCycles;
 }
 
+/// Lanes that cross rows scatter over the banks, and hold up transfers more than a row's do.
+double TileCostModel::stolenCycles(const Candidate &candidate, const ChosenNests &chosen) const {
+  int64_t bytes = model.arrays[candidate.buffer.array].elementBytes,
+          volume = volumeOf(candidate.box);
+  for (const NestEstimate *leaf : chosen.leaves)
+    for (const CrossingAccess &crossing : leaf->crossings)
+      if (volume < largestBuffer && llvm::is_contained(candidate.buffer.accesses, crossing.access))
+        return 32.0 * volume / target.vector.datapathBits *
+               std::max(0.0, dmaCollisions(laneStrideOf(crossing, candidate.buffer, candidate.box) *
+                                               bytes,
+                                           target) -
+                                 dmaCollisions(4, target));
+  return 0;
+}
+
 TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
                                                  const std::vector<int> &accesses, const Box &box,
                                                  const Tiling &tiling, ArrayRef<Level> levels,
@@ -175,6 +195,8 @@ TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,
     candidate.in = transferCycles(candidate.buffer, box);
   if (isWritten)
     candidate.out = transferCycles(candidate.buffer, footprint(model, use.writes, levels));
+  if (depth > 0)
+    (isWritten ? candidate.out : candidate.in) += stolenCycles(candidate, chosen);
   // A slot that is both fetched and written back is busy for three tiles.
   if (depth > 0 && isIndependent)
     candidate.buffer.slots = isWritten && use.needsFill ? 3 : 2;

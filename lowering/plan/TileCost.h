@@ -87,6 +87,7 @@ private:
   bool slide(Candidate &candidate, const Tiling &tiling, const Level &level) const;
 
   double transferCycles(const Buffer &buffer, const Box &box) const;
+  double stolenCycles(const Candidate &candidate, const ChosenNests &chosen) const;
   void fitSlots(std::vector<Candidate> &candidates, TilingCost &cost) const;
   void addTime(llvm::ArrayRef<Candidate> candidates, const Tiling &tiling, double tiles,
                TilingCost &cost) const;

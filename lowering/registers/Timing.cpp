@@ -2,6 +2,7 @@
 
 #include "mlir/IR/BuiltinTypes.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace mlir;
@@ -52,6 +53,15 @@ int64_t bankConflicts(int64_t strideBytes, const Target &target) {
       worst = std::max<int64_t>(worst, ++wordsInBank[word % target.scratchpad.banks]);
   }
   return worst;
+}
+
+double dmaCollisions(int64_t strideBytes, const Target &target) {
+  int64_t banks = target.scratchpad.banks, window = target.dram.bytesPerCycle / wordBytes;
+  llvm::BitVector isBlocked(banks);
+  for (int64_t lane = 0; lane < target.vector.datapathBits / (8 * wordBytes); ++lane)
+    for (int64_t word = 0; word < window; ++word)
+      isBlocked.set((lane * std::abs(strideBytes) / wordBytes + word) % banks);
+  return static_cast<double>(isBlocked.count()) / banks;
 }
 
 int64_t accessBeats(const Node &access, int64_t length, const Target &target) {

@@ -13,6 +13,8 @@ int64_t mostLanes(const Graph &graph, const Target &target);
 
 /// How many times slower than its best a vector access runs, with lanes this far apart.
 int64_t bankConflicts(int64_t strideBytes, const Target &target);
+/// The chance that a beat of such an access takes a bank from a beat of the DMA engine.
+double dmaCollisions(int64_t strideBytes, const Target &target);
 
 int64_t accessBeats(const Node &access, int64_t length, const Target &target);
 
