@@ -236,9 +236,8 @@ llvm::Expected<Target> parseTarget(llvm::StringRef text, llvm::StringRef file) {
 
   Reader read(root, file);
   Target target;
-  if (read.number("format", formatVersion, UINT32_MAX) != formatVersion)
-    read.refuse("format",
-                llvm::formatv("is newer than this Sluice, which reads {0}", formatVersion));
+  if (!read.has("format") || root["format"].value_exact<int64_t>() != formatVersion)
+    read.refuse("format", llvm::formatv("must be {0} for this version of Sluice", formatVersion));
   if (read.hasFailed())
     return read.firstMistake();
   target.name = read.text("name");

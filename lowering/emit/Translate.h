@@ -29,6 +29,10 @@ struct Translation {
 mlir::FailureOr<Translation> translate(mlir::ModuleOp source, const CompileOptions &options,
                                        Packaging packaging, llvm::LLVMContext &context);
 
+/// Marks each variable global that several public functions reach, so that their objects share it.
+/// This must see the source whole, before the other functions are dropped.
+void markSharedGlobals(mlir::ModuleOp source);
+
 /// The function that `module` defines, or null.
 mlir::Operation *kernelOf(mlir::ModuleOp module);
 

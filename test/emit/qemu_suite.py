@@ -1,7 +1,7 @@
 """Judges the compiler with none of this project's models.
 
 Each kernel is compiled for the `call` binding and run by QEMU, and its source is compiled for the
-host by upstream's tools. The engines of ENGINES take turns. Kernels take only static arrays.
+host by upstream's tools. ENGINES and CORES take turns. Kernels take only static arrays.
 """
 
 import ctypes
@@ -17,6 +17,10 @@ UNLIMITED = dict(rank=3, tags=64, alignment=1, max_row_bytes=2**31 - 1, max_coun
                  max_stride=2**31 - 1)
 ENGINES = [{}, dict(rank=1, max_row_bytes=16384), dict(rank=2, tags=2),
            dict(max_row_bytes=65535, max_count=65535, max_stride=32767), dict(rank=2, alignment=4)]
+# An ISA, the length of its registers, and QEMU's words for its vector unit.
+CORES = [("rv32imf_zicsr_zve32f", 512, "Zve32f=true,elen=32"),
+         ("rv32imafdcv_zba_zbb", 128, "v=true,elen=64"),
+         ("rv32imfc_zve32f", 256, "Zve32f=true,elen=32")]
 TYPES = {"float": np.float32, "int32_t": np.int32, "int16_t": np.int16, "int8_t": np.int8}
 
 
@@ -25,10 +29,12 @@ def run(*command, **options):
                           **options).stdout
 
 
-def write_target(path, engine):
+def write_target(path, engine, core):
     text = (HERE.parents[1] / "target/profiles/base.toml").read_text()
     keys = "".join(f"{key} = {value}\n" for key, value in engine.items())
     text = re.sub(r"^(rank|tags) = .*\n", "", text, flags=re.M)
+    for key, value in dict(isa=f'"{core[0]}"', register_bits=core[1], datapath_bits=128).items():
+        text = re.sub(rf"^{key} = .*", f"{key} = {value}", text, flags=re.M)
     path.write_text(text.replace("[dma]\n", f'[dma]\nbinding = "call"\n{keys}'))
 
 
@@ -43,7 +49,7 @@ def random_arrays(parameters):
             yield random.integers(-2**31, 2**31, count).astype(TYPES[element])
 
 
-def run_on_qemu(name, arrays, engine, work):
+def run_on_qemu(name, arrays, engine, core, work):
     starts = np.cumsum([0] + [-(-array.nbytes // 64) * 64 for array in arrays])
     pointers = ",".join(f"(void*)(arrays+{start})" for start in starts[:-1])
     macros = {key.upper(): value for key, value in engine.items()}
@@ -55,7 +61,7 @@ def run_on_qemu(name, arrays, engine, work):
         *(f"-D{key}={value}" for key, value in macros.items()), work / "kernel.o",
         "-o", work / "kernel.elf")
     given = b"".join(array.tobytes() + bytes(-array.nbytes % 64) for array in arrays)
-    left = run("qemu-riscv32", "-cpu", "rv32,Zve32f=true,vext_spec=v1.0,vlen=512,elen=32",
+    left = run("qemu-riscv32", "-cpu", f"rv32,{core[2]},vext_spec=v1.0,vlen={core[1]}",
                work / "kernel.elf", input=given)
     return [np.frombuffer(left, array.dtype, array.size, start)
             for array, start in zip(arrays, starts)]
@@ -77,14 +83,14 @@ def run_on_host(source, name, arrays, returns, work):
         arrays[-1][0] = result
 
 
-def check(source, engine, work):
-    write_target(work / "target.toml", engine)
+def check(source, engine, core, work):
+    write_target(work / "target.toml", engine, core)
     run("sluice", "compile", source, "--target", work / "target.toml", "--fp", "strict",
         "--emit", "obj", "-o", work / "kernel.o")
     name, parameters = re.search(r"^int (\w+)\(([^;]*)\);", (work / "kernel.h").read_text(),
                                  re.M).groups()
     expected = list(random_arrays(parameters))
-    actual = run_on_qemu(name, expected, engine, work)
+    actual = run_on_qemu(name, expected, engine, core, work)
     run_on_host(source, name, expected, "result0" in parameters, work)
     # Everything is bit for bit, but for what is computed from functions that may be 4 ulp off.
     inexact = re.search(r"math\.(exp|log|tanh|erf|sin|cos)", source.read_text())
@@ -96,9 +102,9 @@ def main():
     work = Path(sys.argv[1]).resolve()
     work.mkdir(parents=True, exist_ok=True)
     for turn, source in enumerate(sys.argv[2:]):
-        engine = ENGINES[turn % len(ENGINES)]
-        print(source, engine, flush=True)
-        check(Path(source), {**UNLIMITED, **engine}, work)
+        engine, core = ENGINES[turn % len(ENGINES)], CORES[turn % len(CORES)]
+        print(source, engine, core, flush=True)
+        check(Path(source), {**UNLIMITED, **engine}, core, work)
 
 
 if __name__ == "__main__":
