@@ -3,9 +3,12 @@
 import csv
 import json
 import subprocess
+import tempfile
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
+
+import cost
 
 ROOT = Path(__file__).resolve().parent.parent
 LANE_BITS = 32
@@ -65,6 +68,7 @@ class Bench:
             raise FileNotFoundError(f"there is no {self.sluice}; run scripts/build")
         profile = ROOT / "target" / "profiles" / f"{target}.toml"
         self.description = (profile if profile.exists() else Path(target)).read_text()
+        self.device = tomllib.loads(self.description)
         self.target = target
         self.options = options
 
@@ -78,15 +82,21 @@ class Bench:
             raise FileNotFoundError(f"there is no kernel {path}")
         bounds = path.with_name("bounds.tsv")
         lines = bounds.read_text().splitlines() if bounds.exists() else []
-        device = tomllib.loads(self.description)
+        # A core without vectors has one lane.
+        datapath_bits = self.device.get("vector", {}).get("datapath_bits", LANE_BITS)
         for row in csv.DictReader(lines, delimiter="\t"):
             if row["kernel"] == path.stem:
                 least_bytes = int(row["dram_bytes"])
-                lanes = int(row["lane_ops"]) * LANE_BITS / device["vector"]["datapath_bits"]
-                dram = least_bytes / device["dram"]["bytes_per_cycle"]
+                lanes = int(row["lane_ops"]) * LANE_BITS / datapath_bits
+                dram = least_bytes / self.device["dram"]["bytes_per_cycle"]
                 limit = "lanes" if lanes >= dram else "dram"
                 return Kernel(path, max(lanes, dram), least_bytes, limit)
         return Kernel(path)
+
+    def compile_cost(self, kernel: Kernel) -> cost.Cost:
+        with tempfile.TemporaryDirectory() as folder:
+            return cost.run([self.sluice, "compile", kernel.path, "--target", self.target,
+                             *self.options, "-o", Path(folder) / "kernel.elf"])[1]
 
     def simulate(self, kernel: Kernel, program: Path, *options: str) -> Result:
         return run_json(kernel, [str(self.sluice), "sim", str(program), "--json", "--no-sanitize",

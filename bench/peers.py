@@ -1,33 +1,30 @@
-"""The two compilers that Sluice is measured against. docs/testing.md gives the method."""
+"""The two compilers that Sluice is measured against. docs/peers.md gives the method."""
 
 import re
 import tempfile
-import tomllib
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import cost
 import peer_build
 from measure import Bench, Result
 
-TILE_SIZES = [0, 16, 32, 64, 2000, 2048]  # Zero leaves the loops untiled.
-CLEAN_UP = ["--affine-loop-normalize", "--canonicalize", "--affine-scalrep",
-            "--affine-loop-invariant-code-motion", "--canonicalize", "--cse", "--lower-affine"]
-LLVM_VARIANTS = {
-    "LMUL 8": ["-mllvm", "-riscv-v-register-bit-width-lmul=8"],
-    "interchange": ["-floop-interchange", "-mllvm", "-riscv-v-register-bit-width-lmul=4"],
-}
-POLLY = ["-mllvm", "-polly", "-mllvm", "-polly-process-unprofitable"]
-POLLY_VARIANTS = {
-    "Polly": [*POLLY, "-mllvm", "-polly-pattern-matching-based-opts=false"],
-    "Polly, patterns": POLLY,
-    "Polly, strip-mined": [*POLLY, "-mllvm", "-polly-vectorizer=stripmine", "-mllvm",
-                           "-polly-prevect-width=32", "-mllvm",
-                           "-polly-pattern-matching-based-opts=false"],
+TILE_SIZES = [16, 32, 64, 256, 2048]
+CACHE_KIB = [16, 64]  # From which upstream's own model chooses tile sizes.
+LMUL = {f"LMUL {group}": ["-mllvm", f"-riscv-v-register-bit-width-lmul={group}"]
+        for group in (4, 8)}
+INTERCHANGE = {"interchange": ["-floop-interchange"]}
+WITH_POLLY = ["-mllvm", "-polly", "-mllvm", "-polly-process-unprofitable"]
+NO_PATTERNS = ["-mllvm", "-polly-pattern-matching-based-opts=false"]
+POLLY = {
+    "Polly": WITH_POLLY + NO_PATTERNS,
+    "Polly, patterns": WITH_POLLY,
+    "Polly, strip-mined": [*WITH_POLLY, *NO_PATTERNS, "-mllvm", "-polly-vectorizer=stripmine",
+                           "-mllvm", "-polly-prevect-width=32"],
 }
 HOPELESS = 100  # Times the bound.
-SAMPLE_CYCLES = 100_000
-INSTRUCTION_LIMIT = 400_000_000
+SAMPLE_CYCLES = 60_000
 RESIDENT_BYTES = 2 << 20
 RESIDENT_WORKING_BYTES = 512 << 10
 
@@ -35,10 +32,11 @@ RESIDENT_WORKING_BYTES = 512 << 10
 @dataclass(frozen=True)
 class Candidate:
     name: str
-    code: str  # LLVM IR.
+    lowered: peer_build.Lowered
+    flags: list[str]
     program: Path
+    instructions: float
     estimate: float  # Of its cycles.
-    compile_seconds: float
 
 
 @dataclass
@@ -46,128 +44,166 @@ class Contest:
     """One peer on one kernel."""
 
     ours: Result
-    theirs: Result | None = None  # None where no output was right.
+    our_cost: cost.Cost
+    cycles: int = 0  # The peer's; zero where no output was right.
     winner: str = ""
     is_extrapolated: bool = False
-    compile_seconds: float = 0
+    estimate: float = 0  # What the winner was ranked by.
+    their_cost: cost.Cost | None = None
     outcomes: Counter[str] = field(default_factory=Counter)
 
     @property
     def speedup(self) -> float | None:
-        if self.theirs and self.theirs.passed and self.ours.passed:
-            return self.theirs.cycles / self.ours.cycles
-        return None
+        return self.cycles / self.ours.cycles if self.cycles and self.ours.passed else None
+
+    @property
+    def compile_ratio(self) -> float | None:
+        return self.our_cost.seconds / self.their_cost.seconds if self.their_cost else None
 
 
-def extrapolate(start: Result, whole: Result) -> float:
-    """The cycles of a whole run on the simulator, at the rate of its start on the RTL."""
-    return start.cycles / start.figures["instructions"] * whole.figures["instructions"]
+def extrapolate(start: Result, instructions: float) -> float:
+    """The cycles of a whole run, at the rate of its start on the RTL."""
+    return start.cycles / start.figures["instructions"] * instructions
 
 
 class Search:
-    """Tries a peer's variants, and runs the most promising one to its end on the RTL."""
+    """Tries a peer's variants, and runs the most promising one on the RTL."""
 
     def __init__(self, bench: Bench, ours: Result, scratchpad: int, folder: Path) -> None:
         self.bench, self.kernel, self.folder = bench, ours.kernel, folder
-        self.compiler = peer_build.PeerCompiler(tomllib.loads(bench.description), scratchpad,
+        self.compiler = peer_build.PeerCompiler(bench, self.kernel.path.read_text(), scratchpad,
                                                 folder)
-        self.source = self.kernel.path.read_text()
-        self.compiler.build_runtime(self.source)
-        self.contest = Contest(ours)
+        self.contest = Contest(ours, bench.compile_cost(self.kernel))
         self.candidates: list[Candidate] = []
-        self.seen: set[bytes] = set()
-        self.schedules: dict[str, str] = {}  # What became of each.
+        self.costs: dict[str, cost.Cost] = {}  # By variant.
+        self.outcomes: dict[str | bytes, str] = {}  # By schedule, and by program.
 
     def check(self, program: Path, *options: str) -> Result:
         return self.bench.check(self.kernel, "--program", str(program), *options)
 
-    def judge(self, program: Path, is_trusted: bool) -> tuple[str, float]:
-        """What became of the program, and an estimate of its cycles from the rate of its start."""
-        options = ["--sim", "iss", "--timeout", str(INSTRUCTION_LIMIT)]
+    def judge(self, program: Path, is_trusted: bool) -> tuple[str, float, float]:
+        """What became of the program, its instructions, and an estimate of its cycles."""
+        hopeless = int(self.kernel.bound * HOPELESS)
+        # No instruction takes less than a cycle, so a longer run cannot be the best.
+        limit = int(min((known.estimate for known in self.candidates), default=hopeless))
+        options = ["--sim", "iss", "--timeout", str(limit)]
         whole = (self.bench.simulate(self.kernel, program, *options) if is_trusted
                  else self.check(program, *options))
-        if "workspace" in whole.error:  # How `check` words the runtime's code for a full heap.
-            return "too large", 0
+        if "timeout" in whole.error:
+            return "slower" if self.candidates else "hopeless", 0, 0
         if not whole.passed:
-            return "wrong", 0
-        if whole.figures["direct_accesses"] > whole.figures["instructions"] / 100:
-            return "left in DRAM", 0
+            return "wrong", 0, 0
+        instructions = whole.figures["instructions"]
+        if whole.figures["direct_accesses"] > instructions / 100:
+            return "left in DRAM", 0, 0
         start = self.bench.simulate(self.kernel, program, "--timeout", str(SAMPLE_CYCLES))
-        estimate = extrapolate(start, whole)
+        estimate = extrapolate(start, instructions)
         # Such as a transfer for each element. Its ratio would flatter Sluice and say nothing.
-        if 0 < self.kernel.bound * HOPELESS < estimate:
-            return "hopeless", 0
-        return "right", estimate
+        return "hopeless" if 0 < hopeless < estimate else "right", instructions, estimate
 
-    def attempt(self, name: str, code: str, flags: list[str], seconds: float = 0) -> str:
-        program = self.folder / f"{len(self.seen)}.elf"
-        before = peer_build.child_seconds()
-        self.compiler.build(code, flags, program)
-        seconds += peer_build.child_seconds() - before
-        if program.read_bytes() in self.seen:
-            return "repeated"
-        self.seen.add(program.read_bytes())
-        # Further flags for LLVM keep a right program right, and the winner is checked anyway.
-        outcome, estimate = self.judge(program, is_trusted=bool(flags))
-        if outcome == "right":
-            self.candidates.append(Candidate(name, code, program, estimate, seconds))
-        return outcome
+    def attempt(self, name: str, lowered: peer_build.Lowered, flags: list[str]) -> str:
+        program = self.folder / f"{len(self.costs)}.elf"
+        self.costs[name] = self.compiler.build(lowered, flags, program)
+        code = program.read_bytes()
+        if code not in self.outcomes:
+            # Further flags for LLVM keep a right program right, and the winner is checked anyway.
+            self.outcomes[code], *figures = self.judge(program, is_trusted=bool(flags))
+            if self.outcomes[code] == "right":
+                self.candidates.append(Candidate(name, lowered, flags, program, *figures))
+        return self.outcomes[code]
 
-    def attempt_passes(self, name: str, passes: list[str], is_resident: bool = False) -> str:
-        before = peer_build.child_seconds()
+    def attempt_passes(self, name: str, passes: list[str]) -> str:
+        """Counts what became of each schedule that has not been seen before."""
         try:
-            scheduled = peer_build.apply_passes(self.source, passes + CLEAN_UP)
-            if scheduled in self.schedules:
-                return self.schedules[scheduled]
-            code = self.compiler.to_llvm(scheduled, not is_resident)
-            outcome = self.attempt(name, code, [], peer_build.child_seconds() - before)
-            self.schedules[scheduled] = outcome
-        except peer_build.Refused:
-            outcome = "refused"
-        if outcome != "repeated":
+            scheduled, spent = self.compiler.schedule(passes)
+        except cost.ToolFailed:
+            self.contest.outcomes["refused"] += 1
+            return "refused"
+        if scheduled not in self.outcomes:
+            try:
+                outcome = self.attempt(name, self.compiler.lower(scheduled, spent), [])
+            except cost.ToolFailed as failure:
+                if failure.status not in (peer_build.WRONG, peer_build.TOO_LARGE):
+                    raise
+                outcome = "wrong" if failure.status == peer_build.WRONG else "too large"
+            self.outcomes[scheduled] = outcome
             self.contest.outcomes[outcome] += 1
-        return outcome
+        return self.outcomes[scheduled]
 
     def best(self) -> Candidate:
         return min(self.candidates, key=lambda candidate: candidate.estimate)
 
-    def finish(self, variants: dict[str, list[str]]) -> Contest:
+    def vary(self, start: Candidate, variants: dict[str, list[str]]) -> None:
+        for name, flags in variants.items():
+            self.attempt(f"{start.name}, {name}", start.lowered, start.flags + flags)
+
+    def finish(self, loop_orders: dict[str, list[str]]) -> Contest:
         if not self.candidates:
+            self.contest.their_cost = next(iter(self.costs.values()), None)
             return self.contest
         plain = self.best()
-        for name, flags in variants.items():
-            self.attempt(f"{plain.name}, {name}", plain.code, flags)
-        self.contest.winner = self.best().name
-        self.contest.compile_seconds = plain.compile_seconds
-        self.contest.theirs = self.measure(self.best().program)
+        self.contest.their_cost = self.costs[plain.name]
+        self.vary(plain, loop_orders)
+        reordered = self.best()
+        self.vary(plain, LMUL)
+        if reordered is not plain:
+            self.vary(reordered, LMUL)
+        for candidate in sorted(self.candidates, key=lambda candidate: candidate.estimate):
+            if self.measure(candidate):
+                break
+            self.contest.outcomes["wrong"] += 1
         return self.contest
 
-    def measure(self, program: Path) -> Result:
-        start = self.check(program, "--timeout", str(self.bench.peer_cycles))
-        if "timeout" not in start.error:
-            return start
-        whole = self.check(program, "--sim", "iss", "--timeout", "0")
-        self.contest.is_extrapolated = True
-        return replace(whole, figures={"cycles": round(extrapolate(start, whole))})
+    def measure(self, candidate: Candidate) -> bool:
+        """Gives whether the candidate's result is right."""
+        result = self.check(candidate.program, "--timeout", str(self.bench.peer_cycles))
+        is_cut = "timeout" in result.error
+        whole = result
+        if is_cut:
+            whole = self.check(candidate.program, "--sim", "iss", "--timeout", "0")
+        if whole.passed:
+            cycles = extrapolate(result, candidate.instructions) if is_cut else result.cycles
+            self.contest = replace(self.contest, cycles=round(cycles), winner=candidate.name,
+                                   is_extrapolated=is_cut, estimate=candidate.estimate)
+        return whole.passed
+
+
+def dividing_size(source: str, size: int) -> int:
+    """Upstream's partial tiles are often wrong. Gives a size near `size` that makes the fewest."""
+    trips = [int(end) - int(start)
+             for start, end in re.findall(r"affine.for %\w+ = (\d+) to (\d+)", source)]
+    return min(range(size, size // 2, -1),
+               key=lambda tile: sum(trip > tile and trip % tile != 0 for trip in trips))
+
+
+def attempt_tiling(search: Search, tiling: str, passes: list[str], scratchpad: int) -> bool:
+    """Gives whether the tiling has a right output, or none that is worth finding."""
+    # Pipelining doubles the buffers after their sizes have been checked.
+    for name, share, pipelining in (("pipelined", 0.47, ["--affine-pipeline-data-transfer"]),
+                                    ("blocking", 0.94, [])):
+        copying = ("--affine-data-copy-generate=generate-dma fast-mem-space=1 tag-mem-space=2 "
+                   f"fast-mem-capacity={int(scratchpad * share) >> 10}")
+        outcome = search.attempt_passes(f"{tiling}, {name}", [*passes, copying, *pipelining])
+        if outcome == "right":
+            return True
+    return outcome == "slower"
 
 
 def against_upstream(bench: Bench, ours: Result) -> Contest:
     """mlir-opt's tiling, copy generation and pipelining, with the data in DRAM."""
-    scratchpad = tomllib.loads(bench.description)["scratchpad"]["bytes"]
+    scratchpad = bench.device["scratchpad"]["bytes"]
     with tempfile.TemporaryDirectory() as folder:
         search = Search(bench, ours, scratchpad, Path(folder))
-        for size in TILE_SIZES:
-            # Pipelining doubles the buffers after their sizes have been checked.
-            for name, share in (("pipelined", 0.47), ("blocking", 0.94)):
-                passes = [f"--affine-loop-tile=tile-size={size}"] if size else []
-                passes.append("--affine-data-copy-generate=generate-dma fast-mem-space=1 "
-                              f"tag-mem-space=2 fast-mem-capacity={int(scratchpad * share) >> 10}")
-                if name == "pipelined":
-                    passes.append("--affine-pipeline-data-transfer")
-                tiling = f"tile {size}" if size else "untiled"
-                if search.attempt_passes(f"{tiling}, {name}", passes) == "right":
+        for goal in TILE_SIZES:
+            for size in dict.fromkeys([goal, dividing_size(search.compiler.source, goal)]):
+                if attempt_tiling(search, f"tile {size}", [f"--affine-loop-tile=tile-size={size}"],
+                                  scratchpad):
                     break
-        return search.finish(LLVM_VARIANTS)
+        for kib in CACHE_KIB:
+            attempt_tiling(search, f"tiled for {kib} KiB", [f"--affine-loop-tile=cache-size={kib}"],
+                           scratchpad)
+        attempt_tiling(search, "untiled", [], scratchpad)
+        return search.finish(INTERCHANGE)
 
 
 def move_into_scratchpad(source: str) -> str:
@@ -193,9 +229,9 @@ def against_llvm(bench: Bench, in_dram: Result) -> Contest:
         moved.path.write_text(move_into_scratchpad(kernel.path.read_text()))
 
         search = Search(resident, resident.check(moved), RESIDENT_WORKING_BYTES, folder)
-        search.attempt_passes("-O3", [], is_resident=True)
-        return search.finish(LLVM_VARIANTS | POLLY_VARIANTS)
+        search.attempt_passes("-O3", [])
+        return search.finish(INTERCHANGE | POLLY)
 
 
-PEERS = {"Upstream MLIR, data in DRAM": against_upstream,
-         "LLVM -O3 or Polly, data in the scratchpad": against_llvm}
+UPSTREAM = "Upstream MLIR, data in DRAM"
+PEERS = {UPSTREAM: against_upstream, "LLVM -O3 or Polly, data in the scratchpad": against_llvm}

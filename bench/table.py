@@ -3,6 +3,7 @@
 import statistics
 from collections import Counter
 
+from cost import Cost
 from measure import Result
 from peers import Contest
 
@@ -60,36 +61,50 @@ def summary(results: list[Result]) -> str:
     return "\n".join(lines)
 
 
-PEER_HEADER = f"{'kernel':<14}{'Sluice':>11}{'peer':>13}{'speed-up':>10}{'compile':>9}  variant"
+PEER_HEADER = (f"{'':<14}{'cycles':>24}{'':>10}{'compile, seconds':>18}{'peak MB':>13}\n"
+               f"{'kernel':<14}{'Sluice':>11}{'peer':>13}{'speed-up':>10}{'Sluice':>12}{'peer':>6}"
+               f"{'Sluice':>8}{'peer':>5}  the peer's best variant")
 
 
 def count(outcomes: Counter[str]) -> str:
     return ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
 
 
-def compile_ratio(contest: Contest) -> float:
-    return contest.ours.figures["compile_seconds"] / contest.compile_seconds
+def megabytes(cost: Cost) -> str:
+    return f"{cost.peak_bytes / 1e6:.0f}"
 
 
 def peer_row(contest: Contest) -> str:
-    ours, theirs = contest.ours, contest.theirs
+    ours, theirs = contest.ours, contest.their_cost
     if not ours.passed:
         return row(ours)
-    start = f"{ours.kernel.name:<14}{ours.cycles:>11,}"
-    if not theirs or not theirs.passed:
-        return f"{start}  no result: {theirs.error if theirs else count(contest.outcomes)}"
-    cycles = f"{'~' if contest.is_extrapolated else ''}{theirs.cycles:,}"
-    return (f"{start}{cycles:>13}{contest.speedup:>9.2f}x{compile_ratio(contest):>8.2f}x"
-            f"  {contest.winner}")
+    cycles, speedup, variant = "-", "-", f"none: {count(contest.outcomes)}"
+    if contest.speedup:
+        cycles = f"{'~' if contest.is_extrapolated else ''}{contest.cycles:,}"
+        speedup, variant = f"{contest.speedup:.2f}x", contest.winner
+    seconds, memory = (f"{theirs.seconds:.2f}", megabytes(theirs)) if theirs else ("-", "-")
+    return (f"{ours.kernel.name:<14}{ours.cycles:>11,}{cycles:>13}{speedup:>10}"
+            f"{contest.our_cost.seconds:>12.2f}{seconds:>6}{megabytes(contest.our_cost):>8}"
+            f"{memory:>5}  {variant}")
 
 
 def peer_summary(contests: list[Contest]) -> str:
-    lines = [f"Outputs: {count(sum((contest.outcomes for contest in contests), Counter()))}"]
+    lines = ["", f"Outputs: {count(sum((contest.outcomes for contest in contests), Counter()))}"]
     speedups = [contest.speedup for contest in contests if contest.speedup]
     if speedups:
-        ratios = [compile_ratio(contest) for contest in contests if contest.speedup]
         lines.append(f"Speed-up: geometric mean {statistics.geometric_mean(speedups):.2f}x of "
-                     f"{len(speedups)} kernels, lowest {min(speedups):.2f}x")
-        lines.append(f"Compile time against the peer's: median {statistics.median(ratios):.2f}x, "
+                     f"{len(speedups)} kernels, lowest {min(speedups):.2f}x, "
+                     f"{sum(contest.is_extrapolated for contest in contests)} extrapolated")
+    errors = [abs(contest.estimate / contest.cycles - 1) for contest in contests
+              if contest.cycles and not contest.is_extrapolated]
+    if errors:
+        lines.append(f"Error of the ranking's estimate on the {len(errors)} run to their end: "
+                     f"median {statistics.median(errors):.1%}, largest {max(errors):.1%}")
+    ratios = [contest.compile_ratio for contest in contests if contest.compile_ratio]
+    if ratios:
+        lines.append(f"Compile time over the peer's: median {statistics.median(ratios):.2f}x, "
                      f"highest {max(ratios):.2f}x")
+        ours = sum((contest.our_cost for contest in contests), Cost())
+        theirs = sum((contest.their_cost for contest in contests if contest.their_cost), Cost())
+        lines.append(f"Peak memory: {megabytes(ours)} MB, against {megabytes(theirs)} MB")
     return "\n".join(lines)
