@@ -201,6 +201,7 @@ FailureOr<Compilation> compile(ModuleOp source, const CompileOptions &given, Emi
   int64_t margin = 0;
   for (CompileOptions options = given;;) {
     OwningOpRef<ModuleOp> scheduled = source.clone();
+    emit::markSharedGlobals(*scheduled);
     scheduled.get()->setAttr(marginAttribute, Builder(context).getI64IntegerAttr(margin));
     std::vector<Diagnostic> diagnostics;
     FailureOr<Build> build = holdingDiagnostics(context, diagnostics, [&]() -> FailureOr<Build> {

@@ -321,16 +321,32 @@ private:
   IndexBuilder indices;
 };
 
+LogicalResult buildVersions(const RegionPlan &plan, OpBuilder &builder) {
+  if (plan.size() > 1) {
+    const Version &small = plan.back();
+    System facts;
+    for (auto [parameter, most] : small.limits)
+      facts.push_back(most - Linear::of(parameter));
+    Value isSmall = IndexBuilder(small.model, builder).test(facts);
+    auto branch = scf::IfOp::create(builder, isSmall.getLoc(), isSmall, /*withElseRegion=*/true);
+    builder.setInsertionPoint(branch.thenYield());
+    if (failed(StepBuilder(small.model, builder).build(small.step, {facts})))
+      return failure();
+    builder.setInsertionPoint(branch.elseYield());
+  }
+  return StepBuilder(plan.front().model, builder).build(plan.front().step, {});
+}
+
 LogicalResult generate(RegionOp region) {
   Model model(region);
   if (!model.statements.empty()) {
     if (!region.getPlan())
       return region.emitError("this region has no plan; run the plan stage first");
-    FailureOr<Step> plan = readPlan(model, *region.getPlan());
+    FailureOr<RegionPlan> plan = readPlan(model, *region.getPlan());
     if (failed(plan))
       return failure();
     OpBuilder builder(region);
-    if (failed(StepBuilder(model, builder).build(*plan, {})))
+    if (failed(buildVersions(*plan, builder)))
       return region.emitError("the plan puts loops with unrelated bounds on one axis");
   }
   region.erase();

@@ -166,6 +166,14 @@ std::vector<int> Model::allStatements() const {
   return {numbers.begin(), numbers.end()};
 }
 
+std::vector<Var> Model::parameters() const {
+  std::vector<Var> found;
+  for (Var var : llvm::seq<Var>(indices.variables.size()))
+    if (!isLoop(var))
+      found.push_back(var);
+  return found;
+}
+
 std::vector<int> Model::accessesTo(int array, ArrayRef<int> among) const {
   std::vector<int> found;
   for (int access : arrays[array].accesses)

@@ -72,6 +72,7 @@ struct Model {
   /// How many outer loops the statements share.
   unsigned commonDepth(llvm::ArrayRef<int> statements) const;
   std::vector<int> allStatements() const;
+  std::vector<Var> parameters() const;
   /// The accesses that `statements`, in rising order, make to `array`.
   std::vector<int> accessesTo(int array, llvm::ArrayRef<int> statements) const;
   std::vector<int> arraysOf(llvm::ArrayRef<int> statements) const;

@@ -7,7 +7,12 @@ namespace sluice {
 /// Setting up and closing a loop that is not part of a register tile.
 static constexpr double outerLoopCycles = 8;
 /// What a beat of the memory pipe costs the scalar core and the DMA engine in bank conflicts.
-static constexpr double rowCollisions = 0.02, stridedCollisions = 0.05;
+static double collisionsOf(const Node &access, const Target &target) {
+  if (access.stride == access.number)
+    return 0.02;
+  // Lanes that queue for one bank keep it from everyone else for as long as they take.
+  return bankConflicts(access.stride * access.bits / 8, target) > 2 ? 0.4 : 0.05;
+}
 
 NestEstimate::NestEstimate(const Model &model, const Target &target, Nest given,
                            unsigned outerLoops, std::vector<int> variables)
@@ -68,8 +73,7 @@ double NestEstimate::bodyCycles(const Loop &loop, int64_t length, const Tiling &
       entry->second = blockCycles(graph, order, loop.body, length, target);
       for (NodeId id : graph.blocks[loop.body].nodes)
         if (const Node &node = graph.nodes[id]; node.isAccess() && node.isVector)
-          entry->second += accessBeats(node, length, target) *
-                           (node.stride == node.number ? rowCollisions : stridedCollisions);
+          entry->second += accessBeats(node, length, target) * collisionsOf(node, target);
     }
     cycles = entry->second;
   }

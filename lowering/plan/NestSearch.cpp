@@ -1,6 +1,7 @@
 #include "lowering/plan/NestSearch.h"
 
 #include "lowering/registers/Reduction.h"
+#include "lowering/schedule/Separation.h"
 
 using llvm::ArrayRef;
 
@@ -92,7 +93,11 @@ bool isReductionLoop(Dependences &dependences, int statement, Edges edges, Float
   for (Var outer : llvm::drop_end(model.statements[statement].loops))
     edges = atOnePosition(dependences, edges, axisOfLoop({statement}, outer));
   auto accumulates = [&](int array) {
-    std::vector<int> pair = model.accessesTo(array, statement);
+    std::vector<int> pair = model.accessesTo(array, statement), writes = model.writesAmong(pair);
+    llvm::erase_if(pair, [&](int access) {
+      return !model.accesses[access].isWrite &&
+             areApart(model, access, writes, model.statements[statement].loops.size() - 1);
+    });
     if (pair.size() != 2)
       return false;
     const Access &load = model.accesses[pair[0]], &store = model.accesses[pair[1]];

@@ -22,18 +22,22 @@ FailureOr<double> planOne(RegionOp region, const CompileOptions &options, int64_
   }
   double cycles = 0;
   if (!region.getPlan()) {
-    auto [rewrites, planned] = searchRewrites(model, options, capacity);
+    PlannedRegion planned = searchRewrites(model, options, capacity);
     if (std::isinf(planned.cycles))
       return emitError(region.getLoc(), "the temporary arrays of these loops fit neither in ")
              << capacity << " bytes of scratchpad nor in DRAM";
-    region.setPlanAttr(writePlan(model, rewrites, planned.step));
+    region.setPlanAttr(writePlan(model, planned.plan));
     cycles = planned.cycles;
   }
-  FailureOr<Step> step = readPlan(model, region.getPlanAttr());
-  Dependences dependences(model);
-  if (failed(step) || failed(checkPlan(dependences, *step, options)))
+  FailureOr<RegionPlan> plan = readPlan(model, region.getPlanAttr());
+  if (failed(plan))
     return failure();
-  explainPlan(model, *step, options);
+  for (const Version &version : *plan) {
+    Dependences dependences(version.model);
+    if (failed(checkPlan(dependences, version.step, options)))
+      return failure();
+    explainPlan(version.model, version.step, options);
+  }
   return cycles;
 }
 

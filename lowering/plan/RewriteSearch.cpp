@@ -59,23 +59,28 @@ RewrittenModel clipped(const Model &model) {
   return {model};
 }
 
-} // namespace
+struct Outcome {
+  RewrittenModel form;
+  PlannedStep planned;
+  double roofline = 0;
+  bool isGood = true;
 
-PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, int64_t capacity) {
-  size_t searched = 0;
-  auto plan = [&](const Model &form) {
-    Dependences dependences(form);
-    searched += form.statements.size();
-    return planRegion(dependences, options, capacity);
-  };
-  if (!options.vectorizes || model.statements.size() > largestRegion)
-    return {{}, plan(model)};
+  Version version(Limits limits = {}) const {
+    return {std::move(limits), form.rewrites, form.model, planned.step};
+  }
+};
 
-  RewrittenModel best = clipped(model);
-  PlannedStep planned = plan(best.model);
+PlannedStep planForm(const Model &model, const CompileOptions &options, int64_t capacity) {
+  Dependences dependences(model);
+  return planRegion(dependences, options, capacity);
+}
+
+Outcome search(const Model &model, const CompileOptions &options, int64_t capacity) {
+  RewrittenModel first = clipped(model);
+  Outcome best{first, planForm(first.model, options, capacity),
+               rooflineOf(first.model, options.target)};
   // Small kernels spend a few round trips to DRAM on starting and ending, whatever their loops.
-  double goal =
-      goodRatio * rooflineOf(best.model, options.target) + 20.0 * options.target.dram.latency;
+  double goal = goodRatio * best.roofline + 20.0 * options.target.dram.latency;
   const std::function<Proposals(const RewrittenModel &)> proposers[] = {
       [&](const RewrittenModel &given) { return staging(given, options); },
       settlingDivisions,
@@ -85,21 +90,107 @@ PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, 
       skewing,
       splittingAtCrossings,
       blockingTriangles};
+  size_t searched = model.statements.size();
   for (const auto &propose : proposers) {
-    if (planned.cycles <= goal || searched > patience)
+    if (best.planned.cycles <= goal || searched > patience)
       break;
-    double limit = planned.cycles / leastGain;
-    for (RewrittenModel &proposal : propose(best)) {
+    double limit = best.planned.cycles / leastGain;
+    for (RewrittenModel &proposal : propose(best.form)) {
+      searched += proposal.model.statements.size();
       if (searched > patience)
         break;
-      if (PlannedStep own = plan(proposal.model); own.cycles < limit) {
+      if (PlannedStep own = planForm(proposal.model, options, capacity); own.cycles < limit) {
         limit = own.cycles;
-        planned = std::move(own);
-        best = std::move(proposal);
+        best.planned = std::move(own);
+        best.form = std::move(proposal);
       }
     }
   }
-  return {std::move(best.rewrites), std::move(planned)};
+  best.isGood = best.planned.cycles <= goal;
+  return best;
+}
+
+/// The parameters on which it depends how much of some array is touched.
+std::set<Var> findSizes(const Model &model) {
+  std::set<Var> sizes;
+  for (const Access &access : model.accesses) {
+    const Statement &statement = model.statements[access.statement];
+    auto isOpenSubscript = [&](Var var) {
+      int depth = statement.depthOf(var);
+      return depth >= 0 && !statement.ranges[depth].isBounded() &&
+             llvm::any_of(access.subscripts, [&](const std::optional<Quotient> &subscript) {
+               return subscript && subscript->numerator.coefficient(var);
+             });
+    };
+    if (model.arrays[access.array].isScalar)
+      continue;
+    for (const Linear &form : statement.domain)
+      for (const auto &[var, weight] : form.terms)
+        if (!model.isLoop(var) && weight > 0 && form.uses(isOpenSubscript))
+          sizes.insert(var);
+  }
+  return sizes;
+}
+
+/// The loosest equal limits on the sizes under which all arrays fit the scratchpad at once.
+Limits findFittingLimits(const Model &model, int64_t capacity) {
+  constexpr int64_t fewest = 16;
+  std::set<Var> sizes = findSizes(model);
+  auto limitsAt = [&](int64_t most) {
+    Limits limits;
+    for (Var size : sizes)
+      limits[size] = most;
+    return limits;
+  };
+  auto fits = [&](int64_t most) {
+    Model small = model;
+    if (llvm::errorToBool(applyLimits(small, limitsAt(most))))
+      return false;
+    double bytes = 0;
+    for (const Array &array : small.arrays)
+      if (!array.accesses.empty() && !array.isScalar && array.home != Array::Home::InPlace)
+        bytes += static_cast<double>(volumeOf(footprint(small, array.accesses, {}))) *
+                 array.elementBytes;
+    // Padding and expanded scalars take the rest.
+    return bytes <= 0.9 * capacity;
+  };
+  if (sizes.empty() || !fits(fewest))
+    return {};
+  int64_t most = fewest;
+  while (most < capacity && fits(2 * most))
+    most *= 2;
+  for (int64_t step = most / 2, least = most / 8; step >= least; step /= 2)
+    most += fits(most + step) ? step : 0;
+  return limitsAt(most);
+}
+
+bool repeatsSteps(const Step &step) {
+  return (!step.tiles.empty() && !step.children.empty()) ||
+         llvm::any_of(step.children, repeatsSteps);
+}
+
+} // namespace
+
+PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, int64_t capacity) {
+  if (!options.vectorizes || model.statements.size() > largestRegion) {
+    Outcome plain{{model}, planForm(model, options, capacity)};
+    return {{plain.version()}, plain.planned.cycles};
+  }
+  Outcome general = search(model, options, capacity);
+  PlannedRegion region{{general.version()}, general.planned.cycles};
+
+  // A plan for any size that goes back to DRAM again and again is poor for data that would fit.
+  bool refetches = general.planned.isDirect || repeatsSteps(general.planned.step) ||
+                   (!general.isGood && general.planned.step.children.size() > 1);
+  Limits limits = refetches ? findFittingLimits(clipped(model).model, capacity) : Limits();
+  Model small = model;
+  if (limits.empty() || limits.rbegin()->first >= std::ssize(model.indices.variables) ||
+      llvm::errorToBool(applyLimits(small, limits)))
+    return region;
+  if (Outcome own = search(small, options, capacity);
+      !own.planned.isDirect && !std::isinf(own.planned.cycles))
+    region.plan.push_back(own.version(limits));
+  return region;
 }
 
 } // namespace sluice

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "lowering/plan/Planner.h"
-#include "lowering/schedule/Rewrite.h"
+#include "lowering/schedule/PlanAttribute.h"
 
 namespace sluice {
 
 struct PlannedRegion {
-  std::vector<Rewrite> rewrites;
-  PlannedStep planned; ///< For the model that the rewrites give.
+  RegionPlan plan;
+  double cycles = 0; ///< Of its first version.
 };
 
 PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, int64_t capacity);

@@ -155,17 +155,18 @@ double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const
 
 /// Lanes that cross rows scatter over the banks, and hold up transfers more than a row's do.
 double TileCostModel::stolenCycles(const Candidate &candidate, const ChosenNests &chosen) const {
-  int64_t bytes = model.arrays[candidate.buffer.array].elementBytes,
-          volume = volumeOf(candidate.box);
+  constexpr int64_t longestSegment = 8, wordBytes = 4;
+  int64_t bytes = model.arrays[candidate.buffer.array].elementBytes;
+  double chance = 0;
   for (const NestEstimate *leaf : chosen.leaves)
     for (const CrossingAccess &crossing : leaf->crossings)
-      if (volume < largestBuffer && llvm::is_contained(candidate.buffer.accesses, crossing.access))
-        return 32.0 * volume / target.vector.datapathBits *
-               std::max(0.0, dmaCollisions(laneStrideOf(crossing, candidate.buffer, candidate.box) *
-                                               bytes,
-                                           target) -
-                                 dmaCollisions(4, target));
-  return 0;
+      if (volumeOf(candidate.box) < largestBuffer &&
+          llvm::is_contained(candidate.buffer.accesses, crossing.access))
+        if (int64_t stride = laneStrideOf(crossing, candidate.buffer, candidate.box);
+            std::abs(stride) > longestSegment)
+          chance = std::max(chance, dmaCollisions(stride * bytes, target) -
+                                        dmaCollisions(wordBytes, target));
+  return chance * volumeOf(candidate.box) * 8 * wordBytes / target.vector.datapathBits;
 }
 
 TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,

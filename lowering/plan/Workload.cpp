@@ -4,6 +4,7 @@
 #include "lowering/model/Polyhedra.h"
 #include "lowering/registers/Timing.h"
 
+#include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
@@ -96,8 +97,8 @@ std::vector<int> heavyStatements(const Model &model, double share) {
 double arithmeticBitsOf(const Statement &statement) {
   double bits = 0;
   statement.op->getRegion(0).walk([&](Operation *op) {
-    if (!accessedMemref(op) && op->getNumOperands() && op->getNumResults() == 1 &&
-        op->getResult(0).getType().isIntOrFloat())
+    if (!accessedMemref(op) && !isa<CastOpInterface>(op) && op->getNumOperands() &&
+        op->getNumResults() == 1 && op->getResult(0).getType().isIntOrFloat())
       bits += std::min(op->getResult(0).getType().getIntOrFloatBitWidth(), 32U) * repeatsOf(op);
   });
   return bits;

@@ -31,7 +31,7 @@ inline double pointsOf(const Model &model, int statement) {
 /// The statements with at least this share of all points, those with the most first.
 std::vector<int> heavyStatements(const Model &model, double share);
 
-/// The bits of result that one instance computes.
+/// The bits of result that one instance computes. Casts often fuse, and count for nothing.
 double arithmeticBitsOf(const Statement &statement);
 
 /// How often `op` runs for each time that the statement around it does.

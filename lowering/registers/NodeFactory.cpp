@@ -2,7 +2,10 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 
@@ -23,6 +26,25 @@ size_t hashOf(const Node &node) {
   return llvm::hash_combine(node.kind, node.block, node.value, node.settings,
                             llvm::hash_combine_range(node.operands), node.offset.constant,
                             node.forms.empty() ? 0 : node.forms.back().constant);
+}
+
+/// Whether `operand` is the constant that leaves the other operand of the integer op `name` as it
+/// is.
+bool isNeutral(OperationName name, const Node &operand) {
+  auto number = operand.kind == Kind::Compute && operand.operands.empty() && operand.settings
+                    ? operand.settings.getAs<IntegerAttr>("value")
+                    : nullptr;
+  if (!number && operand.kind == Kind::Outside)
+    matchPattern(operand.value, m_Constant(&number));
+  if (!number)
+    return false;
+  APInt value = number.getValue();
+  return llvm::StringSwitch<bool>(name.getStringRef())
+      .Cases({"arith.addi", "arith.ori", "arith.xori", "arith.maxui"}, value.isZero())
+      .Cases({"arith.andi", "arith.minui"}, value.isAllOnes())
+      .Case("arith.maxsi", value.isMinSignedValue())
+      .Case("arith.minsi", value.isMaxSignedValue())
+      .Default(false);
 }
 
 } // namespace
@@ -104,6 +126,11 @@ NodeId NodeFactory::share(Node node) {
 
 NodeId NodeFactory::compute(OperationName name, DictionaryAttr settings, Type type,
                             ArrayRef<NodeId> operands, NodeId keep) {
+  // An unrolled reduction starts from such a constant.
+  if (operands.size() == 2 && keep == noNode)
+    for (size_t side : {0, 1})
+      if (isNeutral(name, graph.nodes[operands[side]]))
+        return operands[1 - side];
   Node node{.kind = Kind::Compute,
             .type = type,
             .isVector = llvm::any_of(operands, [&](NodeId id) { return graph.nodes[id].isVector; }),

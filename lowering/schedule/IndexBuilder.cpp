@@ -118,15 +118,19 @@ Linear IndexBuilder::name(ArrayRef<Quotient> candidates, bool takesLargest, Syst
   return Linear::of(var);
 }
 
-void IndexBuilder::enterGuard(const System &conditions) {
+Value IndexBuilder::test(const System &conditions) {
   Value all;
   for (const Linear &form : conditions) {
     Value holds = arith::CmpIOp::create(builder, location, arith::CmpIPredicate::sge,
                                         valueOf(form.withoutConstant()), constant(-form.constant));
     all = all ? arith::AndIOp::create(builder, location, all, holds) : holds;
   }
-  if (all)
-    enterGuard(all);
+  return all;
+}
+
+void IndexBuilder::enterGuard(const System &conditions) {
+  if (!conditions.empty())
+    enterGuard(test(conditions));
 }
 
 void IndexBuilder::enterGuard(Value condition) {

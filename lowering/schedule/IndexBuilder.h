@@ -37,6 +37,8 @@ public:
   /// A form for the largest or smallest of `candidates`; `facts` gets what is known of it.
   Linear name(llvm::ArrayRef<Quotient> candidates, bool takesLargest, System &facts);
 
+  /// Whether all of `conditions`, of which there are some, hold.
+  mlir::Value test(const System &conditions);
   /// Goes on inside an `scf.if`, unless `conditions` is empty.
   void enterGuard(const System &conditions);
   void enterGuard(mlir::Value condition);

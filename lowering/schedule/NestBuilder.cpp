@@ -142,7 +142,9 @@ public:
       if (loop.lanes)
         place.vectorLoop = lastVariable;
     }
-    if (place.vectorLoop && !nest.isOrdered)
+    bool reduces =
+        llvm::any_of(nest.innerLoops, [](auto &entry) { return entry.second.lanes != 0; });
+    if ((place.vectorLoop || reduces) && !nest.isOrdered)
       separateReads(nest, place, beforeLoops);
     for (const Nest &child : nest.children)
       if (failed(build(child, place)))

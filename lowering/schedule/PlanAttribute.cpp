@@ -11,18 +11,32 @@ namespace {
 
 constexpr std::array<StringLiteral, 5> rewriteNames = {"clip", "stage", "split", "strip", "hoist"};
 
-std::vector<Var> parametersOf(const Model &model) {
-  std::vector<Var> parameters;
-  for (Var var : llvm::seq<Var>(model.indices.variables.size()))
-    if (!model.isLoop(var))
-      parameters.push_back(var);
-  return parameters;
-}
-
 class PlanWriter {
 public:
-  explicit PlanWriter(const Model &model) : model(model), builder(model.region->getContext()) {}
+  explicit PlanWriter(Model source)
+      : model(std::move(source)), builder(model.region->getContext()) {}
 
+  NamedAttrList write(const Version &version) {
+    SmallVector<Attribute> limits, rewrites;
+    std::vector<Var> parameters = model.parameters();
+    for (auto [parameter, most] : version.limits)
+      limits.push_back(
+          record({{"parameter", number(llvm::find(parameters, parameter) - parameters.begin())},
+                  {"most", number(most)}}));
+    if (!limits.empty())
+      llvm::cantFail(applyLimits(model, version.limits));
+    for (const Rewrite &rewrite : version.rewrites) {
+      rewrites.push_back(write(rewrite));
+      llvm::cantFail(applyRewrite(model, rewrite));
+    }
+    NamedAttrList fields(write(version.step));
+    for (const auto &[name, items] : {std::pair("limits", limits), std::pair("rewrites", rewrites)})
+      if (!items.empty())
+        fields.set(name, builder.getArrayAttr(items));
+    return fields;
+  }
+
+private:
   Attribute write(const Rewrite &rewrite) {
     using Kind = Rewrite::Kind;
     Attribute kind = builder.getStringAttr(rewriteNames[llvm::to_underlying(rewrite.kind)]);
@@ -48,20 +62,18 @@ public:
                    {"counters", numbersUnlessZero(weightsOf(
                                     rewrite.at, ArrayRef(model.statements[rewrite.statement].loops)
                                                     .take_front(rewrite.depth)))},
-                   {"parameters", numbersUnlessZero(weightsOf(rewrite.at, parametersOf(model)))},
+                   {"parameters", numbersUnlessZero(weightsOf(rewrite.at, model.parameters()))},
                    {"size", number(rewrite.size, 1)}});
   }
 
-  DictionaryAttr write(const Step &step, ArrayRef<Attribute> rewrites = {}) {
-    return record({{"rewrites", rewrites.empty() ? nullptr : builder.getArrayAttr(rewrites)},
-                   {"statements", numbers(step.statements)},
+  DictionaryAttr write(const Step &step) {
+    return record({{"statements", numbers(step.statements)},
                    {"tiles", list(step.tiles)},
                    {"buffers", list(step.buffers)},
                    {"steps", list(step.children)},
                    {"nests", list(step.nests)}});
   }
 
-private:
   Attribute write(const TileLoop &tile) {
     return record({{"axis", write(tile.axis)}, {"size", number(tile.size)}});
   }
@@ -152,31 +164,50 @@ private:
     return present.getDictionary(builder.getContext());
   }
 
-  const Model &model;
+  Model model;
   Builder builder;
 };
 
 /// Keeps the first mistake and reads on with harmless values.
 class PlanReader {
 public:
-  explicit PlanReader(Model &model) : model(model) {}
+  explicit PlanReader(Model source) : model(std::move(source)) {}
 
-  Step readRegion(DictionaryAttr attribute) {
-    ArrayRef<Attribute> rewrites = list(attribute, "rewrites");
-    if (rewrites.size() > mostRewrites)
-      fail("there are more than " + Twine(mostRewrites) + " rewrites");
-    for (auto [index, item] : llvm::enumerate(rewrites)) {
-      Rewrite rewrite = readRewrite(item);
+  /// Only the version for small sizes has limits.
+  Version readVersion(DictionaryAttr fields, bool isSmall) {
+    Limits limits;
+    std::vector<Var> parameters = model.parameters();
+    for (Attribute item : list(fields, "limits")) {
+      DictionaryAttr limit = record(item, {"parameter", "most"});
+      int64_t index = number(limit.get("parameter"), "parameter", 0, std::ssize(parameters) - 1);
+      if (mistake.empty())
+        limits[parameters[index]] = number(limit.get("most"), "most", 0, largest);
+    }
+    if (limits.empty() == isSmall)
+      fail("'small' needs 'limits', which nothing else has");
+    if (llvm::Error error = isSmall ? applyLimits(model, limits) : llvm::Error::success())
+      fail("'limits': " + llvm::toString(std::move(error)));
+
+    std::vector<Rewrite> rewrites;
+    for (Attribute item : list(fields, "rewrites")) {
+      if (rewrites.size() == mostRewrites)
+        fail("there are more than " + Twine(mostRewrites) + " rewrites");
+      rewrites.push_back(readRewrite(item));
       if (!mistake.empty())
         break;
-      if (llvm::Error error = applyRewrite(model, rewrite))
-        fail("rewrite " + Twine(index) + ": " + llvm::toString(std::move(error)));
+      if (llvm::Error error = applyRewrite(model, rewrites.back()))
+        fail("rewrite " + Twine(rewrites.size() - 1) + ": " + llvm::toString(std::move(error)));
     }
-    NamedAttrList step(attribute);
-    step.erase("rewrites");
-    return readStep(step.getDictionary(attribute.getContext()));
+    NamedAttrList rest(fields);
+    for (StringRef name : {"limits", "rewrites", isSmall ? "" : "small"})
+      rest.erase(name);
+    Step step = readStep(rest.getDictionary(fields.getContext()));
+    return {limits, rewrites, std::move(model), std::move(step)};
   }
 
+  std::string mistake;
+
+private:
   Step readStep(Attribute attribute) {
     DictionaryAttr fields = record(attribute, {"statements", "tiles", "buffers", "steps", "nests"});
     Step step{readIds(fields, "statements", model.statements.size())};
@@ -193,9 +224,6 @@ public:
     return step;
   }
 
-  std::string mistake;
-
-private:
   static constexpr int64_t largest = 1 << 28, mostCopies = 64, mostSlots = 3;
 
   Rewrite readRewrite(Attribute attribute) {
@@ -225,7 +253,7 @@ private:
       rewrite.size = number(fields, "size", 1, INT32_MAX);
       rewrite.at =
           readForm(list(fields, "counters"), loops.take_front(rewrite.depth), -largest, largest) +
-          readForm(list(fields, "parameters"), parametersOf(model), -largest, largest);
+          readForm(list(fields, "parameters"), model.parameters(), -largest, largest);
       if (fields.contains("at"))
         rewrite.at += number(fields, "at", INT32_MIN, INT32_MAX);
     }
@@ -352,26 +380,32 @@ private:
       mistake = cause.str();
   }
 
-  Model &model;
+  Model model;
 };
 
 } // namespace
 
-DictionaryAttr writePlan(Model model, ArrayRef<Rewrite> rewrites, const Step &plan) {
-  PlanWriter writer(model);
-  SmallVector<Attribute> written;
-  for (const Rewrite &rewrite : rewrites) {
-    written.push_back(writer.write(rewrite));
-    llvm::cantFail(applyRewrite(model, rewrite));
-  }
-  return writer.write(plan, written);
+DictionaryAttr writePlan(const Model &source, const RegionPlan &plan) {
+  MLIRContext *context = source.region->getContext();
+  NamedAttrList fields = PlanWriter(source).write(plan.front());
+  if (plan.size() > 1)
+    fields.set("small", PlanWriter(source).write(plan.back()).getDictionary(context));
+  return fields.getDictionary(context);
 }
 
-FailureOr<Step> readPlan(Model &model, DictionaryAttr attribute) {
-  PlanReader reader(model);
-  Step plan = reader.readRegion(attribute);
-  if (!reader.mistake.empty())
-    return emitError(model.region->getLoc(), "bad plan: ") << reader.mistake;
+FailureOr<RegionPlan> readPlan(const Model &source, DictionaryAttr attribute) {
+  auto refuse = [&] { return emitError(source.region->getLoc(), "bad plan: "); };
+  SmallVector<DictionaryAttr> records = {attribute};
+  if (Attribute small = attribute.get("small"))
+    if (!records.emplace_back(dyn_cast<DictionaryAttr>(small)))
+      return refuse() << "'small' must be {...}";
+  RegionPlan plan;
+  for (DictionaryAttr fields : records) {
+    PlanReader reader(source);
+    plan.push_back(reader.readVersion(fields, /*isSmall=*/!plan.empty()));
+    if (!reader.mistake.empty())
+      return refuse() << reader.mistake;
+  }
   return plan;
 }
 

@@ -7,11 +7,21 @@
 
 namespace sluice {
 
-/// `plan` is for the model that the rewrites make of this one.
-mlir::DictionaryAttr writePlan(Model model, llvm::ArrayRef<Rewrite> rewrites, const Step &plan);
+/// How a region runs while its parameters are within `limits`.
+struct Version {
+  Limits limits;
+  std::vector<Rewrite> rewrites;
+  Model model; ///< After the limits and the rewrites.
+  Step step;
+};
 
-/// Applies the plan's rewrites to `model`. Checks the form and the
-/// numbers, with an error at the region, but not that the step is legal.
-mlir::FailureOr<Step> readPlan(Model &model, mlir::DictionaryAttr attribute);
+/// The first version has no limits. A second one takes its place for small sizes.
+using RegionPlan = std::vector<Version>;
+
+mlir::DictionaryAttr writePlan(const Model &source, const RegionPlan &plan);
+
+/// Checks the form, the numbers and the rewrites, with an error at the region, but not that the
+/// steps are legal.
+mlir::FailureOr<RegionPlan> readPlan(const Model &source, mlir::DictionaryAttr attribute);
 
 } // namespace sluice

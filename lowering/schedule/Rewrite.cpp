@@ -96,9 +96,15 @@ public:
       strip(rewrite);
     else if (Error error = rewrite.kind == Kind::Stage ? stage(rewrite) : hoist(rewrite))
       return error;
-    if (Error error = finish())
-      return error;
-    return std::move(model);
+    return finish();
+  }
+
+  llvm::Expected<Model> run(const Limits &limits) {
+    for (Piece &piece : pieces)
+      for (auto [parameter, most] : limits)
+        piece.statement.domain.push_back(most - Linear::of(parameter));
+    model.history.emplace_back(source.region->getLoc(), "a plan for small sizes follows");
+    return finish();
   }
 
 private:
@@ -327,7 +333,7 @@ private:
     array.isScalar = false;
   }
 
-  Error finish() {
+  llvm::Expected<Model> finish() {
     llvm::erase_if(pieces, [](const Piece &piece) { return isEmpty(piece.statement.domain); });
     renameLoops(pieces, 0);
     bool isSmall = !pieces.empty() && pieces.size() <= mostStatements;
@@ -345,7 +351,7 @@ private:
       model.statements[number].domain = tidyDomain(model.statements[number]);
       settleDivisions(model, number);
     }
-    return Error::success();
+    return std::move(model);
   }
 
   const Model &source;
@@ -357,6 +363,10 @@ private:
 
 Error applyRewrite(Model &model, const Rewrite &rewrite) {
   return Rewriter(model).run(rewrite).moveInto(model);
+}
+
+Error applyLimits(Model &model, const Limits &limits) {
+  return Rewriter(model).run(limits).moveInto(model);
 }
 
 std::vector<Quotient> settleDivisions(Model &model, int number) {

@@ -34,6 +34,12 @@ constexpr size_t mostRewrites = 32;
 /// refused, and leaves the model as it was.
 llvm::Error applyRewrite(Model &model, const Rewrite &rewrite);
 
+/// The most that each of some parameters may be.
+using Limits = std::map<Var, int64_t>;
+
+/// Keeps what runs when the parameters are within `limits`. Fails if nothing does.
+llvm::Error applyLimits(Model &model, const Limits &limits);
+
 /// Makes linear those subscripts whose divisions the statement's domain settles, and returns the
 /// divisions that it leaves open.
 std::vector<Quotient> settleDivisions(Model &model, int statement);
