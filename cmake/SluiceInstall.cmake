@@ -6,6 +6,17 @@ set(installed sluice sluice-opt SluicePlugin)
 set_target_properties(${installed} PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS ${installed} EXPORT Sluice RUNTIME DESTINATION bin LIBRARY DESTINATION lib/sluice)
 install(EXPORT Sluice NAMESPACE Sluice:: FILE SluiceTargets.cmake DESTINATION lib/cmake/Sluice)
+
+set_target_properties(SluiceLibrary PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+install(TARGETS SluiceLibrary SluiceModules EXPORT SluiceLibraries LIBRARY DESTINATION lib)
+install(EXPORT SluiceLibraries NAMESPACE Sluice:: DESTINATION lib/cmake/Sluice)
+file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR} api/*.h sim/*.h sim/systemc/*.h)
+foreach(header ${headers} lowering/Options.h sim/verilator/ControlRegisters.h
+               sim/verilator/RtlModel.h target/DmaRegisters.h target/Launch.h target/Target.h)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION include/sluice/${folder})
+endforeach()
+
 write_basic_package_version_file(SluiceConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(FILES cmake/SluiceConfig.cmake cmake/SluiceKernel.cmake
@@ -25,5 +36,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beside the shared libraries: what builds a model of the RTL, and what kernels are linked with.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "verilator, clang-22, lld-22, make, zlib1g-dev, gcc-riscv64-unknown-elf, picolibc-riscv64-unknown-elf")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS mlir-22-tools)
+# For the plugin, and for building against the libraries.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mlir-22-tools, llvm-22-dev, libsystemc-dev")
 include(CPack)

@@ -1,7 +1,6 @@
 // Splits the rows of a matmul over 1, 2 and 4 devices that share one DRAM, and reports the scaling
 // and the contention: `sluice-split-matmul examples/systemc/matmul_rows.mlir [ROWS]`.
-#include "driver/Kernel.h"
-#include "lowering/Compiler.h"
+#include "api/CompiledKernel.h"
 #include "sim/systemc/Platform.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -20,10 +19,8 @@ llvm::MutableArrayRef<uint8_t> bytesOf(std::vector<float> &values) {
 
 class Experiment {
 public:
-  Experiment(const Target &target, const Compilation &compiled, uint32_t rows)
-      : target(target), launch(compiled.launch), rows(rows),
-        program(
-            orExit(sim::Program::fromBytes(llvm::arrayRefFromStringRef(compiled.bytes), "kernel"))),
+  Experiment(const CompiledKernel &kernel, uint32_t rows)
+      : target(kernel.target), launch(kernel.launch), rows(rows), program(kernel.program),
         platform(orExit(
             systemc::Platform::create(target, std::vector<sim::DeviceOptions>(mostDevices)))),
         a(rows * side), b(side * side), expected(rows * side) {
@@ -90,7 +87,7 @@ private:
   const Target &target;
   const Launch &launch;
   uint32_t rows;
-  sim::Program program;
+  const sim::Program &program;
   std::unique_ptr<systemc::Platform> platform;
   std::vector<float> a, b, expected;
   double cyclesAlone = 0;
@@ -106,16 +103,10 @@ int sc_main(int argc, char **argv) {
                     "ROWS is a multiple of 4, up to 65536\n";
     return 1;
   }
-  const CompileOptions options{.target = orExit(loadTarget("base"))};
-  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
-  auto kernel = driver::Kernel::load(argv[1], "matmul_rows", context);
-  if (failed(kernel))
-    return 1;
-  auto compiled = compile(kernel->source(), options, EmitKind::Elf);
-  if (failed(compiled))
-    return 1;
+  const CompileOptions options{.target = orExit(loadTarget("base")), .entry = "matmul_rows"};
+  const CompiledKernel kernel = orExit(CompiledKernel::compile(argv[1], options));
 
-  Experiment experiment(options.target, *compiled, rows);
+  Experiment experiment(kernel, rows);
   llvm::outs() << "devices    cycles  speedup  DRAM busy  cycles a burst waits  product\n";
   bool isRight = true;
   for (uint32_t devices = 1; devices <= mostDevices; devices *= 2)
