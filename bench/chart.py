@@ -51,7 +51,7 @@ def draw_panel(panel: Panel, names: list[str], left: float) -> list[str]:
     if panel.values:
         name, average = panel.average
         figure = panel.label(average(list(panel.values.values())))
-        parts.append(text(left, 52, f"{name} {figure} of {len(panel.values)}",
+        parts.append(text(left, 52, f"{name} {figure} ({len(panel.values)} kernels)",
                           f'font-weight="bold" fill="{panel.colour}"'))
     origin = 1 if panel.is_ratio else 0
     for tick in panel.ticks:
@@ -79,15 +79,15 @@ def speed_panel(title: str, contests: list[Contest]) -> Panel:
     colours = {contest.ours.kernel.name: PALE_GREEN for contest in contests
                if contest.is_extrapolated}
     colours |= {name: RED for name, speedup in speedups.items() if speedup < 1}
-    return Panel(f"vs. {peer}", f"speed-up, {data}", speedups, [0.5, 1, 3, 10, 30, 100], GREEN,
+    return Panel(f"vs. {peer}", f"speed-up, {data}", speedups, [0.3, 1, 3, 10, 30, 100], GREEN,
                  colours=colours)
 
 
 def compile_panel(contests: list[Contest]) -> Panel:
     ratios = {contest.ours.kernel.name: contest.compile_ratio for contest in contests
               if contest.compile_ratio}
-    return Panel("Compile time", "Sluice / upstream MLIR with LLVM", ratios, [0.01, 0.1, 1, 10],
-                 PURPLE, average=("median", statistics.median))
+    return Panel("Compile time", "Sluice / upstream MLIR with LLVM", ratios,
+                 [0.1, 0.3, 1, 3, 10], PURPLE, average=("median", statistics.median))
 
 
 def draw(results: list[Result], contests: dict[str, list[Contest]]) -> str:

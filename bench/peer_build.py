@@ -38,7 +38,7 @@ def array_bytes(array_type: str) -> int:
 
 def make_temporaries_static(source: str) -> str:
     """The device has no heap."""
-    declarations = []
+    declarations: list[str] = []
 
     def as_global(alloc: re.Match[str]) -> str:
         name = f"@temporary{len(declarations)}"

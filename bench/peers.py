@@ -107,9 +107,10 @@ class Search:
         code = program.read_bytes()
         if code not in self.outcomes:
             # Further flags for LLVM keep a right program right, and the winner is checked anyway.
-            self.outcomes[code], *figures = self.judge(program, is_trusted=bool(flags))
+            self.outcomes[code], instructions, estimate = self.judge(program, bool(flags))
             if self.outcomes[code] == "right":
-                self.candidates.append(Candidate(name, lowered, flags, program, *figures))
+                self.candidates.append(
+                    Candidate(name, lowered, flags, program, instructions, estimate))
         return self.outcomes[code]
 
     def attempt_passes(self, name: str, passes: list[str]) -> str:
@@ -135,7 +136,10 @@ class Search:
 
     def vary(self, start: Candidate, variants: dict[str, list[str]]) -> None:
         for name, flags in variants.items():
-            self.attempt(f"{start.name}, {name}", start.lowered, start.flags + flags)
+            try:
+                self.attempt(f"{start.name}, {name}", start.lowered, start.flags + flags)
+            except cost.ToolFailed:
+                self.contest.outcomes["refused"] += 1
 
     def finish(self, loop_orders: dict[str, list[str]]) -> Contest:
         if not self.candidates:
