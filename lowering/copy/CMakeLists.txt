@@ -1,1 +1,1 @@
-sluice_stage(SluiceCopy SOURCES Copy.cpp TransferBoxes.cpp LINK SluiceSchedule)
+sluice_stage(SluiceCopy SOURCES Copy.cpp Premises.cpp TransferBoxes.cpp LINK SluiceSchedule)

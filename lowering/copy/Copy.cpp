@@ -2,6 +2,7 @@
 
 #include "dialects/MemoryOps.h"
 #include "dialects/ModelOps.h"
+#include "lowering/copy/Premises.h"
 #include "lowering/copy/TransferBoxes.h"
 #include "lowering/model/Polyhedra.h"
 #include "lowering/schedule/Marks.h"
@@ -282,9 +283,10 @@ private:
       System unused;
       auto [source, scale] =
           isSplit ? array.sources[dimension] : Array::Source{static_cast<unsigned>(dimension), 1};
-      forms[source].add(low - indices.name(origin, /*takesLargest=*/true, unused), scale);
+      forms[source] +=
+          indices.multiply(low - indices.name(origin, /*takesLargest=*/true, unused), scale);
       if (isSplit)
-        side.strides.push_back(indices.constant(type.getStridesAndOffset().first[source] * scale));
+        side.strides.push_back(indices.valueOf(scale * type.getStridesAndOffset().first[source]));
     }
     for (const Linear &form : forms)
       side.indices.push_back(indices.valueOf(form));
@@ -322,15 +324,11 @@ private:
 };
 
 LogicalResult buildVersions(const RegionPlan &plan, OpBuilder &builder) {
-  if (plan.size() > 1) {
-    const Version &small = plan.back();
-    System facts;
-    for (auto [parameter, most] : small.limits)
-      facts.push_back(most - Linear::of(parameter));
-    Value isSmall = IndexBuilder(small.model, builder).test(facts);
-    auto branch = scf::IfOp::create(builder, isSmall.getLoc(), isSmall, /*withElseRegion=*/true);
+  for (const Version &version : llvm::reverse(llvm::drop_begin(plan))) {
+    Value holds = testPremise(version, builder);
+    auto branch = scf::IfOp::create(builder, holds.getLoc(), holds, /*withElseRegion=*/true);
     builder.setInsertionPoint(branch.thenYield());
-    if (failed(StepBuilder(small.model, builder).build(small.step, {facts})))
+    if (failed(StepBuilder(version.model, builder).build(version.step, {version.premise.facts()})))
       return failure();
     builder.setInsertionPoint(branch.elseYield());
   }

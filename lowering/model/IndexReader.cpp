@@ -1,5 +1,6 @@
 #include "lowering/model/IndexReader.h"
 
+#include "dialects/ScalarOps.h"
 #include "lowering/model/Polyhedra.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -176,6 +177,88 @@ std::optional<Quotient> IndexReader::readUncached(Value index) {
   if (isa<arith::SubIOp>(op))
     right = combine(AffineExprKind::Mul, right, Quotient{-1});
   return combine(isa<arith::MulIOp>(op) ? AffineExprKind::Mul : AffineExprKind::Add, left, right);
+}
+
+std::optional<StridedIndex> IndexReader::combineStrided(AffineExprKind kind,
+                                                        std::optional<StridedIndex> left,
+                                                        std::optional<StridedIndex> right) {
+  constexpr size_t mostStrides = 8;
+  if (!left || !right || left->size() + right->size() > mostStrides)
+    return std::nullopt;
+  if (kind == AffineExprKind::Add) {
+    for (const auto &[stride, position] : *right)
+      if (!isSmall(Quotient{(*left)[stride] += position}))
+        return std::nullopt;
+    return left;
+  }
+  auto isFixed = [&](const StridedIndex &index) {
+    return index.size() == 1 && index.begin()->first == 1 &&
+           !index.begin()->second.uses([&](Var var) { return isLoop(var); });
+  };
+  if (isFixed(*left))
+    std::swap(left, right);
+  if (kind != AffineExprKind::Mul || !isFixed(*right))
+    return std::nullopt;
+  const Linear &factor = right->begin()->second;
+  StridedIndex product;
+  for (const auto &[stride, position] : *left) {
+    std::optional<Quotient> scaled =
+        combine(kind, Quotient{factor.isConstant() ? position : stride}, Quotient{factor});
+    if (!scaled || (!factor.isConstant() && scaled->numerator.isConstant()))
+      return std::nullopt;
+    if (factor.isConstant())
+      product[stride] += scaled->numerator;
+    else
+      product[scaled->numerator] += position;
+  }
+  return product;
+}
+
+std::optional<StridedIndex> IndexReader::readStrided(AffineExpr expression, unsigned dimensions,
+                                                     ValueRange operands) {
+  if (std::optional<Quotient> plain = read(expression, dimensions, operands);
+      plain && plain->divisor == 1)
+    return StridedIndex{{1, plain->numerator}};
+  if (auto dimension = dyn_cast<AffineDimExpr>(expression))
+    return readStrided(operands[dimension.getPosition()]);
+  if (auto symbol = dyn_cast<AffineSymbolExpr>(expression))
+    return readStrided(operands[dimensions + symbol.getPosition()]);
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expression);
+  if (!binary)
+    return std::nullopt;
+  std::optional<StridedIndex> left = readStrided(binary.getLHS(), dimensions, operands);
+  return combineStrided(binary.getKind(), left, readStrided(binary.getRHS(), dimensions, operands));
+}
+
+std::optional<StridedIndex> IndexReader::readStrided(Value index) {
+  // Arithmetic in 32 bits may wrap, but not to anything else where the exact result is in bounds.
+  if (!index.getType().isIndex() && !index.getType().isInteger(32))
+    return std::nullopt;
+  if (std::optional<Quotient> plain = read(index); plain && plain->divisor == 1)
+    return StridedIndex{{1, plain->numerator}};
+  if (auto found = knownStrided.find(index); found != knownStrided.end())
+    return found->second;
+  std::optional<StridedIndex> value;
+  Operation *op = index.getDefiningOp();
+  if (auto apply = dyn_cast_if_present<affine::AffineApplyOp>(op)) {
+    value = readStrided(apply.getMap().getResult(0), apply.getMap().getNumDims(),
+                        apply.getMapOperands());
+  } else if (isa_and_present<arith::IndexCastOp>(op)) {
+    value = readStrided(op->getOperand(0));
+  } else if (auto fused = dyn_cast_if_present<MulAddOp>(op); fused && !fused.getNegateProduct()) {
+    auto parts =
+        llvm::map_to_vector(op->getOperands(), [&](Value each) { return readStrided(each); });
+    value = combineStrided(AffineExprKind::Add,
+                           combineStrided(AffineExprKind::Mul, parts[0], parts[1]), parts[2]);
+  } else if (isa_and_present<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op)) {
+    std::optional<StridedIndex> left = readStrided(op->getOperand(0)),
+                                right = readStrided(op->getOperand(1));
+    if (isa<arith::SubIOp>(op))
+      right = combineStrided(AffineExprKind::Mul, right, StridedIndex{{1, -1}});
+    value = combineStrided(isa<arith::MulIOp>(op) ? AffineExprKind::Mul : AffineExprKind::Add, left,
+                           right);
+  }
+  return knownStrided[index] = value;
 }
 
 bool IndexReader::areFixedOrCounters(ValueRange operands) const {

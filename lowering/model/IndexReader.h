@@ -6,6 +6,7 @@
 #include "mlir/IR/AffineExpr.h"
 #include "mlir/IR/Operation.h"
 
+#include <map>
 #include <optional>
 
 namespace mlir::affine {
@@ -34,12 +35,18 @@ struct Variable {
 /// The value of each induction variable around a statement.
 using Counters = std::vector<std::pair<mlir::Value, Linear>>;
 
+/// A sum of positions, each times its stride: 1, or a form over parameters.
+using StridedIndex = std::map<Linear, Linear>;
+
 class IndexReader {
 public:
   explicit IndexReader(mlir::Operation *region) : region(region) {}
 
   /// Nothing where the value depends on data, or on loops in a way that is not linear.
   std::optional<Quotient> read(mlir::Value index);
+
+  /// The same for a subscript in which loops may be multiplied by parameters.
+  std::optional<StridedIndex> readStrided(mlir::Value index);
 
   /// Reads `index` afresh for a statement whose `domain` may settle divisions. Those that it leaves
   /// open are added to `open`.
@@ -67,11 +74,17 @@ private:
                                mlir::ValueRange operands);
   std::optional<Quotient> combine(mlir::AffineExprKind kind, std::optional<Quotient> left,
                                   std::optional<Quotient> right);
+  std::optional<StridedIndex> readStrided(mlir::AffineExpr expression, unsigned dimensions,
+                                          mlir::ValueRange operands);
+  std::optional<StridedIndex> combineStrided(mlir::AffineExprKind kind,
+                                             std::optional<StridedIndex> left,
+                                             std::optional<StridedIndex> right);
   std::optional<Linear> settle(mlir::AffineExprKind kind, Linear numerator, int64_t divisor);
   bool areFixedOrCounters(mlir::ValueRange operands) const;
 
   mlir::Operation *region;
   llvm::DenseMap<mlir::Value, std::optional<Quotient>> known;
+  llvm::DenseMap<mlir::Value, std::optional<StridedIndex>> knownStrided;
   // Set during readWithin.
   const System *facts = nullptr;
   std::vector<Quotient> *openDivisions = nullptr;

@@ -16,7 +16,7 @@ struct Array {
   /// One step along a dimension of the array is `scale` steps along this one of the memref.
   struct Source {
     unsigned dimension;
-    int64_t scale;
+    Linear scale;
   };
   mlir::Value memref;
   Home home = Home::Dram;
@@ -30,6 +30,7 @@ struct Array {
   std::vector<int> accesses;
 
   unsigned rank() const { return sizes.size(); }
+  bool hasRunTimeRows() const { return !sources.empty() && !sources.front().scale.isConstant(); }
 };
 
 struct Access {

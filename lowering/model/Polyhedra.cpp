@@ -2,6 +2,7 @@
 // most loops have. isl decides the rest.
 #include "lowering/model/Polyhedra.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/MathExtras.h"
@@ -61,10 +62,38 @@ public:
     }
   }
 
+  /// Whether an integer point has this value of the one variable that was kept. False may only mean
+  /// that picking the other values greedily did not find it.
+  bool findsPoint(Var kept, int64_t value) const {
+    constexpr int64_t farthest = int64_t{1} << 40;
+    llvm::SmallDenseMap<int64_t, int64_t, 16> values = {{kept, value}};
+    for (const auto &[var, bounds] : llvm::reverse(history)) {
+      Range range;
+      for (const Linear &form : bounds) {
+        __int128 rest = form.constant;
+        for (const Linear::Term &term : form.terms)
+          if (term.var != var)
+            rest += static_cast<__int128>(term.coefficient) * values.lookup(term.var);
+        if (rest > farthest || rest < -farthest)
+          return false;
+        int64_t pace = form.coefficient(var), known = static_cast<int64_t>(rest);
+        range =
+            range.meet(pace > 0 ? Range{llvm::divideCeilSigned(-known, pace), Range::infinity}
+                                : Range{-Range::infinity, llvm::divideFloorSigned(known, -pace)});
+      }
+      if (range.isEmpty())
+        return false;
+      values[var] = std::clamp<int64_t>(0, range.low, range.high);
+    }
+    return true;
+  }
+
   System system;
   bool isExact = true;
 
 private:
+  /// Each eliminated variable, with its bounds at that time.
+  std::vector<std::pair<Var, System>> history;
   std::optional<Var> cheapestVariable(llvm::function_ref<bool(Var)> keep) const {
     struct Use {
       Var var;
@@ -97,6 +126,12 @@ private:
       (coefficient > 0 ? lowers : coefficient < 0 ? uppers : rest).push_back(std::move(form));
     }
     system = std::move(rest);
+    combineAll(lowers, uppers, var);
+    llvm::move(uppers, std::back_inserter(lowers));
+    history.emplace_back(var, std::move(lowers));
+  }
+
+  void combineAll(const System &lowers, const System &uppers, Var var) {
     // An equality that defines the variable stands in for all the other bounds.
     for (const Linear &lower : lowers)
       if (lower.coefficient(var) == 1 && llvm::is_contained(uppers, -lower)) {
@@ -226,7 +261,14 @@ Range rangeOf(const System &system, const Linear &form) {
   }
   if (range.isEmpty())
     return Range::none();
-  return eliminator.isExact || !isTractable(problem) ? range : tighten(range, problem);
+  if (eliminator.isExact)
+    return range;
+  // Ends that are reached need no tightening, and nor do open ones once there is a point.
+  int64_t low = range.hasLow() ? range.low : range.hasHigh() ? range.high : 0;
+  bool isReached =
+      eliminator.findsPoint(objective, low) &&
+      (!range.hasHigh() || range.high == low || eliminator.findsPoint(objective, range.high));
+  return isReached || !isTractable(problem) ? range : tighten(range, problem);
 }
 
 bool implies(const System &system, const Linear &form) {

@@ -36,7 +36,9 @@ FailureOr<double> planOne(RegionOp region, const CompileOptions &options, int64_
     Dependences dependences(version.model);
     if (failed(checkPlan(dependences, version.step, options)))
       return failure();
-    explainPlan(version.model, version.step, options);
+    // What remains for arrays that fail their test has its remark with them.
+    if (version.premise.unflattens == plan->back().premise.unflattens)
+      explainPlan(version.model, version.step, options);
   }
   return cycles;
 }

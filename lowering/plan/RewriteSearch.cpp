@@ -1,6 +1,7 @@
 // Greedy: each kind of proposal is tried once, on the best form so far, while that is still slow.
 #include "lowering/plan/RewriteSearch.h"
 
+#include "lowering/model/Unflatten.h"
 #include "lowering/plan/Proposals.h"
 #include "lowering/registers/Timing.h"
 
@@ -65,8 +66,8 @@ struct Outcome {
   double roofline = 0;
   bool isGood = true;
 
-  Version version(Limits limits = {}) const {
-    return {std::move(limits), form.rewrites, form.model, planned.step};
+  Version version(Premise premise = {}) const {
+    return {std::move(premise), form.rewrites, form.model, planned.step};
   }
 };
 
@@ -88,8 +89,8 @@ Outcome search(const Model &model, const CompileOptions &options, int64_t capaci
       peelingEdges,
       pivoting,
       skewing,
-      splittingAtCrossings,
-      blockingTriangles};
+      blockingTriangles,
+      splittingAtCrossings};
   size_t searched = model.statements.size();
   for (const auto &propose : proposers) {
     if (best.planned.cycles <= goal || searched > patience)
@@ -133,18 +134,18 @@ std::set<Var> findSizes(const Model &model) {
 }
 
 /// The loosest equal limits on the sizes under which all arrays fit the scratchpad at once.
-Limits findFittingLimits(const Model &model, int64_t capacity) {
+Premise findFittingLimits(const Model &model, int64_t capacity) {
   constexpr int64_t fewest = 16;
   std::set<Var> sizes = findSizes(model);
   auto limitsAt = [&](int64_t most) {
-    Limits limits;
+    Premise premise;
     for (Var size : sizes)
-      limits[size] = most;
-    return limits;
+      premise.limits[size] = most;
+    return premise;
   };
   auto fits = [&](int64_t most) {
     Model small = model;
-    if (llvm::errorToBool(applyLimits(small, limitsAt(most))))
+    if (llvm::errorToBool(applyPremise(small, limitsAt(most))))
       return false;
     double bytes = 0;
     for (const Array &array : small.arrays)
@@ -171,25 +172,36 @@ bool repeatsSteps(const Step &step) {
 
 } // namespace
 
-PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, int64_t capacity) {
-  if (!options.vectorizes || model.statements.size() > largestRegion) {
-    Outcome plain{{model}, planForm(model, options, capacity)};
-    return {{plain.version()}, plain.planned.cycles};
+PlannedRegion searchRewrites(const Model &source, const CompileOptions &options, int64_t capacity) {
+  Model model = source;
+  bool unflattens = options.vectorizes && unflatten(model);
+  auto plainly = [&](const Model &form) {
+    return Outcome{{form}, planForm(form, options, capacity)};
+  };
+  bool searches = options.vectorizes && model.statements.size() <= largestRegion;
+  Outcome general = searches ? search(model, options, capacity) : plainly(model);
+  PlannedRegion region{{general.version({unflattens})}, general.planned.cycles};
+  if (unflattens) {
+    Outcome fallback = plainly(source);
+    if (!(general.planned.cycles < fallback.planned.cycles) || std::isinf(fallback.planned.cycles))
+      return {{fallback.version()}, fallback.planned.cycles};
+    region.plan.insert(region.plan.begin(), fallback.version());
   }
-  Outcome general = search(model, options, capacity);
-  PlannedRegion region{{general.version()}, general.planned.cycles};
 
   // A plan for any size that goes back to DRAM again and again is poor for data that would fit.
-  bool refetches = general.planned.isDirect || repeatsSteps(general.planned.step) ||
-                   (!general.isGood && general.planned.step.children.size() > 1);
-  Limits limits = refetches ? findFittingLimits(clipped(model).model, capacity) : Limits();
-  Model small = model;
-  if (limits.empty() || limits.rbegin()->first >= std::ssize(model.indices.variables) ||
-      llvm::errorToBool(applyLimits(small, limits)))
+  if (!searches || !(general.planned.isDirect || repeatsSteps(general.planned.step) ||
+                     (!general.isGood && general.planned.step.children.size() > 1)))
     return region;
-  if (Outcome own = search(small, options, capacity);
+  Premise small = findFittingLimits(clipped(model).model, capacity);
+  small.unflattens = unflattens;
+  model = source;
+  if (small.limits.empty() ||
+      small.limits.rbegin()->first >= std::ssize(source.indices.variables) ||
+      llvm::errorToBool(applyPremise(model, small)))
+    return region;
+  if (Outcome own = search(model, options, capacity);
       !own.planned.isDirect && !std::isinf(own.planned.cycles))
-    region.plan.push_back(own.version(limits));
+    region.plan.push_back(own.version(small));
   return region;
 }
 

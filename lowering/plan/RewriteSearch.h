@@ -8,9 +8,9 @@ namespace sluice {
 
 struct PlannedRegion {
   RegionPlan plan;
-  double cycles = 0; ///< Of its first version.
+  double cycles = 0; ///< For large sizes.
 };
 
-PlannedRegion searchRewrites(const Model &model, const CompileOptions &options, int64_t capacity);
+PlannedRegion searchRewrites(const Model &source, const CompileOptions &options, int64_t capacity);
 
 } // namespace sluice

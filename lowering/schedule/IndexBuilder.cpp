@@ -43,6 +43,8 @@ IndexBuilder::IndexBuilder(const Model &model, OpBuilder &builder)
       value = memref::DimOp::create(builder, location, value, variable.dimension);
     else if (variable.kind == Variable::Kind::Formula)
       value = affine::expandAffineExpr(builder, location, variable.formula, {}, parameters);
+    else if (!value.getType().isIndex())
+      value = arith::IndexCastOp::create(builder, location, builder.getIndexType(), value);
     if (variable.kind != Variable::Kind::Loop)
       define(parameters.size(), value);
     parameters.push_back(value);
@@ -115,6 +117,15 @@ Linear IndexBuilder::name(ArrayRef<Quotient> candidates, bool takesLargest, Syst
     else
       facts.push_back(both[takesLargest]);
   }
+  return Linear::of(var);
+}
+
+Linear IndexBuilder::multiply(const Linear &form, const Linear &factor) {
+  if (factor.isConstant())
+    return form * factor.constant;
+  Var var = newVariable();
+  Value left = valueOf(form);
+  define(var, arith::MulIOp::create(builder, location, left, valueOf(factor)));
   return Linear::of(var);
 }
 

@@ -37,7 +37,9 @@ public:
   /// A form for the largest or smallest of `candidates`; `facts` gets what is known of it.
   Linear name(llvm::ArrayRef<Quotient> candidates, bool takesLargest, System &facts);
 
-  /// Whether all of `conditions`, of which there are some, hold.
+  Linear multiply(const Linear &form, const Linear &factor);
+
+  /// Whether all of `conditions` hold; null if there are none.
   mlir::Value test(const System &conditions);
   /// Goes on inside an `scf.if`, unless `conditions` is empty.
   void enterGuard(const System &conditions);

@@ -19,17 +19,18 @@ public:
   NamedAttrList write(const Version &version) {
     SmallVector<Attribute> limits, rewrites;
     std::vector<Var> parameters = model.parameters();
-    for (auto [parameter, most] : version.limits)
+    for (auto [parameter, most] : version.premise.limits)
       limits.push_back(
           record({{"parameter", number(llvm::find(parameters, parameter) - parameters.begin())},
                   {"most", number(most)}}));
-    if (!limits.empty())
-      llvm::cantFail(applyLimits(model, version.limits));
+    llvm::cantFail(applyPremise(model, version.premise));
     for (const Rewrite &rewrite : version.rewrites) {
       rewrites.push_back(write(rewrite));
       llvm::cantFail(applyRewrite(model, rewrite));
     }
     NamedAttrList fields(write(version.step));
+    if (version.premise.unflattens)
+      fields.set("unflatten", builder.getUnitAttr());
     for (const auto &[name, items] : {std::pair("limits", limits), std::pair("rewrites", rewrites)})
       if (!items.empty())
         fields.set(name, builder.getArrayAttr(items));
@@ -173,20 +174,19 @@ class PlanReader {
 public:
   explicit PlanReader(Model source) : model(std::move(source)) {}
 
-  /// Only the version for small sizes has limits.
-  Version readVersion(DictionaryAttr fields, bool isSmall) {
-    Limits limits;
+  Version readVersion(DictionaryAttr fields, bool isFirst) {
+    Premise premise{fields.contains("unflatten")};
     std::vector<Var> parameters = model.parameters();
     for (Attribute item : list(fields, "limits")) {
       DictionaryAttr limit = record(item, {"parameter", "most"});
       int64_t index = number(limit.get("parameter"), "parameter", 0, std::ssize(parameters) - 1);
       if (mistake.empty())
-        limits[parameters[index]] = number(limit.get("most"), "most", 0, largest);
+        premise.limits[parameters[index]] = number(limit.get("most"), "most", 0, largest);
     }
-    if (limits.empty() == isSmall)
-      fail("'small' needs 'limits', which nothing else has");
-    if (llvm::Error error = isSmall ? applyLimits(model, limits) : llvm::Error::success())
-      fail("'limits': " + llvm::toString(std::move(error)));
+    if (premise.isEmpty() != isFirst)
+      fail("each of 'versions', and nothing else, has 'limits' or 'unflatten'");
+    if (llvm::Error error = applyPremise(model, premise))
+      fail("a version: " + llvm::toString(std::move(error)));
 
     std::vector<Rewrite> rewrites;
     for (Attribute item : list(fields, "rewrites")) {
@@ -199,10 +199,10 @@ public:
         fail("rewrite " + Twine(rewrites.size() - 1) + ": " + llvm::toString(std::move(error)));
     }
     NamedAttrList rest(fields);
-    for (StringRef name : {"limits", "rewrites", isSmall ? "" : "small"})
+    for (StringRef name : {"limits", "unflatten", "rewrites", isFirst ? "versions" : ""})
       rest.erase(name);
     Step step = readStep(rest.getDictionary(fields.getContext()));
-    return {limits, rewrites, std::move(model), std::move(step)};
+    return {premise, rewrites, std::move(model), std::move(step)};
   }
 
   std::string mistake;
@@ -388,21 +388,29 @@ private:
 DictionaryAttr writePlan(const Model &source, const RegionPlan &plan) {
   MLIRContext *context = source.region->getContext();
   NamedAttrList fields = PlanWriter(source).write(plan.front());
-  if (plan.size() > 1)
-    fields.set("small", PlanWriter(source).write(plan.back()).getDictionary(context));
+  SmallVector<Attribute> versions;
+  for (const Version &version : llvm::drop_begin(plan))
+    versions.push_back(PlanWriter(source).write(version).getDictionary(context));
+  if (!versions.empty())
+    fields.set("versions", ArrayAttr::get(context, versions));
   return fields.getDictionary(context);
 }
 
 FailureOr<RegionPlan> readPlan(const Model &source, DictionaryAttr attribute) {
   auto refuse = [&] { return emitError(source.region->getLoc(), "bad plan: "); };
   SmallVector<DictionaryAttr> records = {attribute};
-  if (Attribute small = attribute.get("small"))
-    if (!records.emplace_back(dyn_cast<DictionaryAttr>(small)))
-      return refuse() << "'small' must be {...}";
+  if (Attribute item = attribute.get("versions")) {
+    constexpr size_t mostVersions = 8;
+    auto versions = dyn_cast<ArrayAttr>(item);
+    if (!versions || versions.size() > mostVersions ||
+        !llvm::all_of(versions, llvm::IsaPred<DictionaryAttr>))
+      return refuse() << "'versions' must be a list of at most " << mostVersions << " {...}";
+    llvm::append_range(records, versions.getAsRange<DictionaryAttr>());
+  }
   RegionPlan plan;
   for (DictionaryAttr fields : records) {
     PlanReader reader(source);
-    plan.push_back(reader.readVersion(fields, /*isSmall=*/!plan.empty()));
+    plan.push_back(reader.readVersion(fields, /*isFirst=*/plan.empty()));
     if (!reader.mistake.empty())
       return refuse() << reader.mistake;
   }

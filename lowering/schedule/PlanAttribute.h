@@ -7,15 +7,15 @@
 
 namespace sluice {
 
-/// How a region runs while its parameters are within `limits`.
+/// How a region runs while `premise` holds.
 struct Version {
-  Limits limits;
+  Premise premise;
   std::vector<Rewrite> rewrites;
-  Model model; ///< After the limits and the rewrites.
+  Model model; ///< After the premise and the rewrites.
   Step step;
 };
 
-/// The first version has no limits. A second one takes its place for small sizes.
+/// The last version whose premise holds is the one that runs. The first has none.
 using RegionPlan = std::vector<Version>;
 
 mlir::DictionaryAttr writePlan(const Model &source, const RegionPlan &plan);

@@ -42,9 +42,9 @@ void print(llvm::raw_ostream &out, Attribute attribute, unsigned indent) {
              [&](Attribute item, unsigned inner) { print(out, item, inner); });
   } else if (auto record = dyn_cast<DictionaryAttr>(attribute)) {
     // What a step or nest is comes before what it contains.
-    constexpr StringLiteral order[] = {"limits",    "parameter",  "rewrites", "kind",
-                                       "statement", "statements", "loop",     "tiles",
-                                       "buffers",   "loops",      "array"};
+    constexpr StringLiteral order[] = {"unflatten", "limits",    "parameter",  "rewrites",
+                                       "kind",      "statement", "statements", "loop",
+                                       "tiles",     "buffers",   "loops",      "array"};
     SmallVector<NamedAttribute> fields(record.getValue());
     llvm::stable_sort(fields, [&](NamedAttribute left, NamedAttribute right) {
       return llvm::find(order, left.getName().strref()) <

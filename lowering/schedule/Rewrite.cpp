@@ -1,6 +1,7 @@
 #include "lowering/schedule/Rewrite.h"
 
 #include "lowering/model/Polyhedra.h"
+#include "lowering/model/Unflatten.h"
 #include "lowering/schedule/Ordering.h"
 
 #include <set>
@@ -99,10 +100,9 @@ public:
     return finish();
   }
 
-  llvm::Expected<Model> run(const Limits &limits) {
+  llvm::Expected<Model> run(const System &facts) {
     for (Piece &piece : pieces)
-      for (auto [parameter, most] : limits)
-        piece.statement.domain.push_back(most - Linear::of(parameter));
+      append(piece.statement.domain, facts);
     model.history.emplace_back(source.region->getLoc(), "a plan for small sizes follows");
     return finish();
   }
@@ -365,8 +365,11 @@ Error applyRewrite(Model &model, const Rewrite &rewrite) {
   return Rewriter(model).run(rewrite).moveInto(model);
 }
 
-Error applyLimits(Model &model, const Limits &limits) {
-  return Rewriter(model).run(limits).moveInto(model);
+Error applyPremise(Model &model, const Premise &premise) {
+  if (premise.unflattens && !unflatten(model))
+    return refuse("no array is indexed in rows of a run-time length");
+  return premise.limits.empty() ? Error::success()
+                                : Rewriter(model).run(premise.facts()).moveInto(model);
 }
 
 std::vector<Quotient> settleDivisions(Model &model, int number) {

@@ -34,11 +34,23 @@ constexpr size_t mostRewrites = 32;
 /// refused, and leaves the model as it was.
 llvm::Error applyRewrite(Model &model, const Rewrite &rewrite);
 
-/// The most that each of some parameters may be.
-using Limits = std::map<Var, int64_t>;
+/// What a version of a plan takes for granted, and the generated code tests.
+struct Premise {
+  bool unflattens = false;       ///< Arrays can be seen as `unflatten` sees them.
+  std::map<Var, int64_t> limits; ///< The most that each of these parameters is.
 
-/// Keeps what runs when the parameters are within `limits`. Fails if nothing does.
-llvm::Error applyLimits(Model &model, const Limits &limits);
+  bool isEmpty() const { return !unflattens && limits.empty(); }
+  System facts() const {
+    System all;
+    for (auto [parameter, most] : limits)
+      all.push_back(most - Linear::of(parameter));
+    return all;
+  }
+};
+
+/// For a model that has not been rewritten. Fails if the premise changes nothing or lets nothing
+/// run.
+llvm::Error applyPremise(Model &model, const Premise &premise);
 
 /// Makes linear those subscripts whose divisions the statement's domain settles, and returns the
 /// divisions that it leaves open.
