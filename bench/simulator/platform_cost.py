@@ -12,15 +12,19 @@ MOST_CYCLE_ERROR = 0.02
 LEAST_SPEED = 0.5
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_options(description: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--sluice", default=SLUICE)
-    parser.add_argument("kernels", nargs="*", type=Path, help="default: all of bench/kernels")
-    options = parser.parse_args()
+    parser.add_argument("kernels", nargs="*", type=Path, help="default: all of bench/kernels",
+                        default=sorted((HERE.parent / "kernels").glob("*.mlir")))
+    return parser.parse_args()
 
+
+def main() -> int:
+    options = parse_options(__doc__)
     print(f"{'kernel':24}{'plain':>10}{'platform':>10}{'difference':>12}")
     worst, plain_seconds, platform_seconds = 0.0, 0.0, 0.0
-    for kernel in options.kernels or sorted((HERE.parent / "kernels").glob("*.mlir")):
+    for kernel in options.kernels:
         check = [options.sluice, "check", str(kernel), "--json", "--no-sanitize", "--sim"]
         rest, plain, platform = (run_timed([*check, sim]) for sim in ("iss", "rtl", "systemc"))
         cycles, platform_cycles = (json.loads(run.output)["cycles"] for run in (plain, platform))
