@@ -1,5 +1,5 @@
-# find_package(Sluice) gives the targets Sluice::sluice, Sluice::sluice-opt and Sluice::SluicePlugin,
-# the libraries Sluice::Library and Sluice::SystemC, and the function sluice_add_kernel.
+# find_package(Sluice) gives the programs Sluice::sluice, Sluice::sluice-opt and Sluice::sluice-rtl,
+# the libraries Sluice::Library, Sluice::SystemC and Sluice::SluicePlugin, and sluice_add_kernel.
 include(${CMAKE_CURRENT_LIST_DIR}/SluiceTargets.cmake)
 # The libraries are for the host, and firmware's platform has no shared ones.
 get_property(SLUICE_HAS_LIBRARIES GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)

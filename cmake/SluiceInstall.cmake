@@ -2,14 +2,16 @@
 # so an installation can be moved anywhere.
 include(CMakePackageConfigHelpers)
 
-set(installed sluice sluice-opt SluicePlugin)
-set_target_properties(${installed} PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
-install(TARGETS ${installed} EXPORT Sluice RUNTIME DESTINATION bin LIBRARY DESTINATION lib/sluice)
-install(EXPORT Sluice NAMESPACE Sluice:: FILE SluiceTargets.cmake DESTINATION lib/cmake/Sluice)
-
-set_target_properties(SluiceLibrary PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+set(programs sluice sluice-opt sluice-rtl)
+set(libraries SluiceLibrary SluicePlugin)
+add_custom_target(installable DEPENDS ${programs} ${libraries})
+set_target_properties(${programs} ${libraries} PROPERTIES INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+install(TARGETS ${programs} EXPORT SluiceTargets RUNTIME DESTINATION bin)
+install(TARGETS SluicePlugin EXPORT SluiceLibraries LIBRARY DESTINATION lib/sluice)
 install(TARGETS SluiceLibrary SluiceModules EXPORT SluiceLibraries LIBRARY DESTINATION lib)
+install(EXPORT SluiceTargets NAMESPACE Sluice:: DESTINATION lib/cmake/Sluice)
 install(EXPORT SluiceLibraries NAMESPACE Sluice:: DESTINATION lib/cmake/Sluice)
+
 file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR} api/*.h sim/*.h sim/systemc/*.h)
 foreach(header ${headers} lowering/Options.h sim/verilator/ControlRegisters.h
                sim/verilator/RtlModel.h target/DmaRegisters.h target/Launch.h target/Target.h)
@@ -23,6 +25,8 @@ install(FILES cmake/SluiceConfig.cmake cmake/SluiceKernel.cmake
               ${PROJECT_BINARY_DIR}/SluiceConfigVersion.cmake
         DESTINATION lib/cmake/Sluice)
 install(DIRECTORY examples target/profiles DESTINATION share/sluice)
+# Where the firmware example looks for it.
+install(FILES cmake/SluiceKernel.cmake DESTINATION share/sluice/cmake)
 install(DIRECTORY docs/ DESTINATION share/doc/sluice)
 
 set(CPACK_GENERATOR DEB)

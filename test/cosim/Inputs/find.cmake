@@ -1,0 +1,1 @@
+find_package(Sluice 0.1 REQUIRED)
