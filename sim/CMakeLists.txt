@@ -8,3 +8,4 @@ sluice_library(SluiceSim SOURCES CreateDevice.cpp LINK SluiceCosim SluiceGdb Slu
 add_subdirectory(random)
 add_subdirectory(reference)
 add_subdirectory(verilator)
+add_subdirectory(bringup)

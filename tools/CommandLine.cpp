@@ -1,5 +1,7 @@
 #include "tools/CommandLine.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <CLI/CLI.hpp>
 
 namespace sluice::tools {
@@ -32,8 +34,8 @@ CLI::App &addCommand(CLI::App &app, CommandLine &line, const char *name, const c
   return command;
 }
 
-void addCompileOptions(CLI::App &command, CommandLine &line, const char *argumentHelp) {
-  command.add_option("kernel", line.input, "An MLIR file")->required()->type_name("FILE");
+void addKernelOptions(CLI::App &command, CommandLine &line, const char *argumentHelp) {
+  command.add_option("kernel", line.input, "An MLIR file")->type_name("FILE");
   command.add_option("arguments", line.arguments, argumentHelp)->type_name("ARG");
   command.add_option("--entry", line.entry, "The function to compile")->type_name("NAME");
   command.add_option("--scratchpad", line.scratchpad, "Use no more than this, stack included")
@@ -43,25 +45,37 @@ void addCompileOptions(CLI::App &command, CommandLine &line, const char *argumen
   addChoice(command, "--fp", line.floatMode, "What float arithmetic may do",
             {"strict", "contract", "fast"});
   command.add_flag("--specialize", line.specialize, "Compile for the shapes and integers given");
+  command.add_option("--plan", line.plan, "Follow this plan, if it is legal")->type_name("FILE");
+}
+
+void addCompileOptions(CLI::App &command, CommandLine &line, const char *argumentHelp) {
+  addKernelOptions(command, line, argumentHelp);
+  command.get_option("kernel")->required();
   command.add_flag("--remarks", line.remarks, "Print what the planner chose");
-  CLI::Option *plan = command.add_option("--plan", line.plan, "Follow this plan, if it is legal")
-                          ->type_name("FILE");
   command.add_option("--save-plan", line.savePlan, "Write the plan that was followed")
       ->type_name("FILE");
   CLI::Option *tune =
       command
           .add_flag("--tune", line.tune, "Measure several plans on the RTL, and save the fastest")
-          ->excludes(plan);
+          ->excludes("--plan");
   addCount(command, "--tune-plans", line.tunePlans, "How many plans to draw")
       ->check(CLI::Range(1, 1000).description(""))
       ->needs(tune);
 }
 
-void addDeviceOptions(CLI::App &command, CommandLine &line) {
+void addModelOptions(CLI::App &command, CommandLine &line) {
   addChoice(command, "--sim", line.model, "The model of the device",
             {"rtl", "iss", "systemc", "systemc-iss"});
   command.add_option("--rtl", line.rtlFileList, "A list of Verilog files to use as the RTL")
       ->type_name("FILE");
+  CLI::Option *wave =
+      command.add_option("--wave", line.wave, "Write an FST waveform")->type_name("FILE");
+  addCount(command, "--wave-from", line.waveFrom, "The waveform's first cycle")->needs(wave);
+  addCount(command, "--wave-to", line.waveTo, "The waveform's last cycle")->needs(wave);
+}
+
+void addDeviceOptions(CLI::App &command, CommandLine &line) {
+  addModelOptions(command, line);
   addCount(command, "--dram-latency", line.dramLatency, "On the SystemC platform, in cycles")
       ->check(CLI::Range(1, 10'000).description(""));
   addCount(command, "--dram-bandwidth", line.dramBandwidth, "On the platform, in bytes a cycle")
@@ -83,10 +97,48 @@ void addDeviceOptions(CLI::App &command, CommandLine &line) {
       ->needs(profile);
   command.add_option("--report", line.report, "Write the profile as an HTML page")
       ->type_name("FILE");
-  CLI::Option *wave =
-      command.add_option("--wave", line.wave, "Write an FST waveform")->type_name("FILE");
-  addCount(command, "--wave-from", line.waveFrom, "The waveform's first cycle")->needs(wave);
-  addCount(command, "--wave-to", line.waveTo, "The waveform's last cycle")->needs(wave);
+}
+
+void addBringupOptions(CLI::App &command, CommandLine &line) {
+  CommandLine::Bringup &options = line.bringup;
+  addChoice(command, "--level", options.level, "How thorough the suite is", {"default", "full"});
+  addCount(command, "--seed", line.seed, "Of the tests' cases and data");
+  addCount(command, "--soak", options.streams, "How many random streams the last stage has")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+  command.add_option("--only", options.only, "Only these stages or tests; * and ? are wildcards")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAME,...");
+  command.add_flag("--list", options.lists, "Name the tests, and do no more")->excludes("--json");
+  command.add_flag("--keep-going", options.keepsGoing, "Do not stop at the first failure");
+  addCount(command, "-j,--jobs", options.jobs, "How many tests run at a time")
+      ->check(CLI::Range(1, 1024).description(""));
+  auto readShard = [&options](const std::string &text) {
+    auto [shard, shards] = llvm::StringRef(text).split('/');
+    if (shard.getAsInteger(10, options.shard) || shards.getAsInteger(10, options.shards) ||
+        options.shard < 1 || options.shard > options.shards)
+      throw CLI::ValidationError("--shard", "'" + text + "' is not K/N with K from 1 to N");
+  };
+  command.add_option_function<std::string>("--shard", readShard, "Only the Kth of N shares")
+      ->type_name("K/N");
+  command.add_option("--junit", options.junit, "Keep the results here, as JUnit XML")
+      ->type_name("FILE");
+  command.add_option("--line-coverage", options.lineCoverage, "Write Verilator's line counts here")
+      ->type_name("DIR");
+  CLI::Option *out =
+      command.add_option("--out", line.outputDirectory, "Write each test here, to stand alone")
+          ->type_name("DIR");
+  command.add_flag("!--no-run", options.runs, "Only write the tests")->needs(out);
+  command.add_option("--failures", options.failures, "Where a shrunk stream and its waveform go")
+      ->type_name("DIR")
+      ->capture_default_str();
+  command.add_flag("!--no-shrink", options.shrinks, "Leave a failing stream as it is");
+  addModelOptions(command, line);
+  addKernelOptions(command, line, "As for check. The kernel is then the only test");
+  addCount(command, "--timeout", line.timeout, "The most instructions that the kernel may take");
+  for (const char *name :
+       {"--entry", "--scratchpad", "--fp", "--specialize", "--plan", "--timeout"})
+    command.get_option(name)->needs("kernel");
 }
 
 void addOutputDirectory(CLI::App &command, CommandLine &line) {
@@ -137,6 +189,8 @@ std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv) {
   CLI::App &sim = addCommand(app, line, "sim", "Run any bare-metal program");
   sim.add_option("program", line.input, "An ELF file")->required()->type_name("FILE");
   addDeviceOptions(sim, line);
+
+  addBringupOptions(addCommand(app, line, "bringup", "Test a device, block by block"), line);
 
   try {
     app.parse(argc, argv);

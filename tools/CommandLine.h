@@ -9,7 +9,7 @@
 
 namespace sluice::tools {
 
-enum ExitStatus { Success = 0, Refused = 1, DeviceFailed = 2 };
+enum ExitStatus : int { Success = 0, Refused = 1, DeviceFailed = 2 };
 
 /// Each choice among words has been checked, and is kept as its word.
 struct CommandLine {
@@ -53,6 +53,15 @@ struct CommandLine {
   std::string wave;
   uint64_t waveFrom = 0;
   uint64_t waveTo = UINT64_MAX;
+
+  struct Bringup {
+    std::string level = "default";
+    std::optional<uint32_t> streams;
+    std::vector<std::string> only;
+    uint32_t shard = 1, shards = 1, jobs = 1;
+    bool lists = false, runs = true, keepsGoing = false, shrinks = true;
+    std::string junit, lineCoverage, failures = "bringup-failures";
+  } bringup;
 };
 
 /// Gives a status in place of the options once it has printed the help or an error.

@@ -3,6 +3,7 @@
 #include "driver/Files.h"
 #include "profile/Page.h"
 #include "sim/reference/Npy.h"
+#include "tools/Bringup.h"
 #include "tools/CommandLine.h"
 #include "tools/Report.h"
 
@@ -53,6 +54,8 @@ public:
   Expected<ExitStatus> execute() {
     if (Error error = describeJob())
       return error;
+    if (line.command == "bringup")
+      return bringUp(line, job, context);
     if (line.tune && failed(tune()))
       return alreadyReported();
     Expected<driver::Outcome> outcome = line.command == "compile" ? compile()

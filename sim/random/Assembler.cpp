@@ -73,11 +73,20 @@ static ArrayRef<uint8_t> bytesOf(const Range &range) {
           std::size(range) * sizeof *std::data(range)};
 }
 
+sim::Program::Segment Assembler::segment() const {
+  return {origin, here() - origin, bytesOf(words).vec()};
+}
+
 std::vector<uint8_t> Assembler::link(std::vector<sim::Program::Segment> data, uint32_t entry,
                                      uint32_t tohost) const {
+  data.push_back(segment());
+  return random::link(std::move(data), entry, tohost);
+}
+
+std::vector<uint8_t> link(std::vector<sim::Program::Segment> data, uint32_t entry,
+                          uint32_t tohost) {
   using namespace ELF;
   constexpr uint32_t pageBytes = 4096;
-  data.push_back({origin, here() - origin, bytesOf(words).vec()});
   sort(data, [](const auto &a, const auto &b) { return a.address < b.address; });
 
   std::vector<uint8_t> file(sizeof(Elf32_Ehdr));

@@ -27,11 +27,15 @@ constexpr uint32_t offsetJ(uint32_t offset) {
 constexpr uint32_t vectorWidth(int log) { return funct3(log ? 4 + log : 0); }
 } // namespace field
 
+/// An executable with these segments and the symbol `tohost`.
+std::vector<uint8_t> link(std::vector<sim::Program::Segment> data, uint32_t entry, uint32_t tohost);
+
 class Assembler {
 public:
   explicit Assembler(uint32_t origin) : origin(origin) {}
 
   uint32_t here() const { return origin + 4 * words.size(); }
+  llvm::ArrayRef<uint32_t> contents() const { return words; }
   void emit(uint32_t word) { words.push_back(word); }
   /// The scalar instruction `name` with `fields`.
   void emit(llvm::StringRef name, uint32_t fields);
@@ -50,6 +54,7 @@ public:
   void startTransfer(const Target &target, const sim::Transfer &transfer, unsigned rank = 3);
   void waitForTag(const Target &target, uint32_t tag);
 
+  sim::Program::Segment segment() const;
   /// An executable with this code, the segments of `data` and the symbol `tohost`.
   std::vector<uint8_t> link(std::vector<sim::Program::Segment> data, uint32_t entry,
                             uint32_t tohost) const;

@@ -1,5 +1,6 @@
 sluice_library(SluiceRandom
-  SOURCES Assembler.cpp Judge.cpp RandomProgram.cpp ScalarDraws.cpp Values.cpp VectorDraws.cpp
+  SOURCES Assembler.cpp AssemblyText.cpp Judge.cpp RandomProgram.cpp ScalarDraws.cpp Stream.cpp
+          Values.cpp VectorDraws.cpp
   LINK SluiceSim)
 
 add_executable(sluice-random sluice-random.cpp)

@@ -5,7 +5,7 @@
 #include "sim/iss/VectorMemory.h"
 #include "sim/iss/VectorOperation.h"
 #include "sim/random/Assembler.h"
-#include "sim/random/RandomProgram.h"
+#include "sim/random/Stream.h"
 #include "sim/random/Values.h"
 
 namespace sluice::random {
@@ -14,6 +14,19 @@ class Generator {
 public:
   Generator(const Target &target, const RandomOptions &options);
   RandomProgram run();
+
+  enum class Style {
+    Program,
+    Dense, ///< Operands are seldom prepared, so that the drawn instructions meet.
+    Sweep, ///< Operands are always prepared, vectors are mostly long, and results are logged.
+  };
+  /// In place of `run`. `drawStep` calls those below.
+  Stream stream(Style wanted, size_t steps, llvm::function_ref<void(size_t)> drawStep);
+  void drawOne();
+  void sweepOperation(const iss::VectorOperation &operation, uint32_t form, int elementLog);
+  iss::Instruction anyAccess();
+  /// Runs an access like `model`, if some type and registers make one legal.
+  bool tryAccess(iss::Instruction model);
 
 private:
   /// Random instructions write only the registers below these.
@@ -36,7 +49,8 @@ private:
   void emitTrapHandler();
   void setAllRegisters();
   void emitEnding();
-  void drawOne();
+  bool logs() const { return options.portable || style == Style::Sweep; }
+  bool prepares(uint32_t usualChance);
   void draw(uint32_t word);
   uint32_t anyRegister(uint32_t limit = 32);
   uint32_t destination() { return anyRegister(loopCounter); }
@@ -70,13 +84,13 @@ private:
   iss::Instruction encode(const iss::VectorOperation &operation, uint32_t form);
   void vectorArithmetic();
   void runArithmetic(const iss::VectorOperation &operation, iss::Instruction instruction);
-  iss::Instruction anyAccess();
   void vectorMemory();
   void runAccess(const iss::VectorAccess &access);
   void reservedVector();
 
   const Target &target;
   RandomOptions options;
+  Style style = Style::Program;
   uint32_t registerBytes, areaBytes;
   Dice dice;
   Assembler code;

@@ -138,7 +138,7 @@ uint32_t Generator::emitLinuxEntry(uint32_t body) {
 }
 
 void Generator::setAllRegisters() {
-  for (uint32_t index = 0; index < 32; ++index) {
+  for (uint32_t index = 0; index < 32 && target.core.hasFloats; ++index) {
     code.constant(temporary, dice.floating());
     code.immediate("fmv.w.x", index, temporary, 0);
   }
@@ -164,6 +164,10 @@ void Generator::emitEnding() {
   linux_abi::call(code, linux_abi::exit, {0});
 }
 
+bool Generator::prepares(uint32_t usualChance) {
+  return style == Style::Sweep || dice.percent(usualChance / (style == Style::Dense ? 3 : 1));
+}
+
 void Generator::draw(uint32_t word) {
   lastDrawn = code.here();
   code.emit(word);
@@ -185,29 +189,30 @@ uint32_t Generator::registerHolding(uint32_t value) {
 }
 
 uint32_t Generator::logAddress(uint32_t bytes, const llvm::Twine &what) {
-  program.log.push_back({logNext, lastDrawn, what.str()});
+  program.log.push_back(
+      {logNext, lastDrawn, what.str(), program.drawn.back(), type.bits, lengthBound});
   code.constant(temporary, logNext);
   logNext += bytes;
   return temporary;
 }
 
 void Generator::logScalar(uint32_t index, bool isFloat) {
-  if (options.portable)
+  if (logs())
     code.store(isFloat ? "fsw" : "sw", index,
                logAddress(4, (isFloat ? "f" : "x") + llvm::Twine(index)));
 }
 
 void Generator::logVector(const RegisterGroup &group) {
-  for (uint32_t index = group.first; options.portable && index < group.end(); ++index)
+  for (uint32_t index = group.first; logs() && index < group.end(); ++index)
     code.wholeRegisters(true, index, 1, logAddress(registerBytes, "v" + llvm::Twine(index)));
 }
 
 /// Reads and clears sticky flags. That drains the vector queue, so it is rare where it can be.
 void Generator::readFlags(uint32_t number) {
-  if (!options.portable && !dice.percent(25))
+  if (!logs() && !dice.percent(style == Style::Dense ? 3 : 25))
     return;
   code.immediate("csrrw", Assembler::valueRegister, 0, number);
-  if (options.portable)
+  if (logs())
     code.store("sw", Assembler::valueRegister, logAddress(4, csr::name(number)));
 }
 
@@ -215,7 +220,7 @@ void Generator::settle(Area &area) {
   if (!area.tag)
     return;
   uint32_t tag = *area.tag;
-  if (dice.percent(70)) {
+  if (style != Style::Program || dice.percent(70)) {
     code.waitForTag(target, tag);
   } else {
     code.constant(temporary, target.dma.base);
@@ -242,14 +247,19 @@ void Generator::drawOne() {
     uint32_t weight;
     void (Generator::*draw)();
   };
-  uint32_t deviceOnly = !options.portable;
-  const Choice choices[] = {
-      {84, &Generator::vectorArithmetic},    {32, &Generator::vectorMemory},
-      {24, &Generator::integerArithmetic},   {22, &Generator::floatArithmetic},
-      {14, &Generator::scalarMemory},        {8, &Generator::statusRegister},
-      {6, &Generator::controlFlow},          {6 * deviceOnly, &Generator::reservedVector},
-      {2, &Generator::undefinedWord},        {3 * deviceOnly, &Generator::machineMode},
-      {2 * deviceOnly, &Generator::transfer}};
+  uint32_t deviceOnly = !options.portable, transfers = style == Style::Dense ? 12 : 2;
+  uint32_t accesses = style == Style::Dense ? 64 : 32;
+  const Choice choices[] = {{84, &Generator::vectorArithmetic},
+                            {accesses, &Generator::vectorMemory},
+                            {24, &Generator::integerArithmetic},
+                            {22, &Generator::floatArithmetic},
+                            {14, &Generator::scalarMemory},
+                            {8, &Generator::statusRegister},
+                            {6, &Generator::controlFlow},
+                            {6 * deviceOnly, &Generator::reservedVector},
+                            {2, &Generator::undefinedWord},
+                            {3 * deviceOnly, &Generator::machineMode},
+                            {transfers * deviceOnly, &Generator::transfer}};
   for (;;) {
     const Choice &choice = dice.pick(choices);
     if (dice.percent(choice.weight))

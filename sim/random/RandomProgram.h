@@ -22,6 +22,7 @@ struct RandomProgram {
     uint32_t address;
     uint32_t pc; ///< Of the instruction that gave it.
     std::string what;
+    uint32_t instruction, vtype, lengthBound;
   };
 
   std::vector<uint8_t> elf;

@@ -22,12 +22,12 @@ static uint32_t with(const ScalarDefinition &definition, uint32_t fields) {
 }
 
 uint32_t Generator::integerOperand() {
-  return dice.percent(35) ? registerHolding(dice.integer(32)) : destination();
+  return prepares(35) ? registerHolding(dice.integer(32)) : destination();
 }
 
 uint32_t Generator::floatOperand() {
   uint32_t index = anyRegister();
-  if (dice.percent(50)) {
+  if (prepares(50)) {
     code.constant(temporary, pools[Floats] + 4 * dice.below(8 * registerBytes));
     code.immediate("flw", index, temporary, 0);
   }
@@ -164,7 +164,8 @@ void Generator::machineMode() {
     straightLine();
     code.immediate("csrrw", destination(), registerHolding(usual), number);
   };
-  switch (dice.below(8)) {
+  // The cases from 4 on may read what depends on timing.
+  switch (dice.below(style == Style::Program ? 8 : 4)) {
   case 0:
     return draw(dice.oneOf({0x0000'0073, 0x0010'0073, 0x1050'0073, 0x0000'100f, 0x0ff0'000f}));
   case 1:

@@ -20,6 +20,8 @@ void Generator::configure(VectorType wanted) {
   uint32_t most = wanted.maxLength(registerBytes);
   uint32_t length = dice.oneOf({dice.below(most + 1), dice.below(most + 1), dice.below(10), most,
                                 most - 1, most + 1, dice.integer(32)});
+  if (style == Style::Sweep && dice.percent(60))
+    length = most - dice.below(most / 2 + 1);
   uint32_t bits = wanted.bits | dice.below(4) << 6, result = destination(), source = 0;
   uint32_t word = opcode::vector | funct3(7);
   if (length < 32 && bits < 1024 && dice.percent(50)) {
@@ -61,7 +63,7 @@ void Generator::refresh(const RegisterGroup &group, Pool pool) {
 }
 
 void Generator::prepareMask(Instruction instruction) {
-  if (instruction.masked() && dice.percent(40))
+  if (instruction.masked() && prepares(40))
     refresh({0}, Masks);
 }
 
@@ -125,7 +127,7 @@ void Generator::runArithmetic(const VectorOperation &operation, Instruction inst
   bool isFloat = isFloatForm(instruction);
   bool takesIndex = name.starts_with("vrgather") || name.starts_with("vslide");
   for (auto [position, group] : llvm::enumerate(groups)) {
-    if (!group || !dice.percent(position ? 40 : 20))
+    if (!group || !prepares(position ? 40 : 20))
       continue;
     if (group->elementLog == RegisterGroup::maskElementLog)
       refresh(*group, Masks);
@@ -137,10 +139,10 @@ void Generator::runArithmetic(const VectorOperation &operation, Instruction inst
   prepareMask(instruction);
 
   uint32_t form = 1 << instruction.funct3();
-  if (form == FVF && dice.percent(60)) {
+  if (form == FVF && prepares(60)) {
     code.constant(temporary, dice.floating());
     code.immediate("fmv.w.x", instruction.rs1(), temporary, 0);
-  } else if (form & (IVX | MVX) && dice.percent(70)) {
+  } else if (form & (IVX | MVX) && prepares(70)) {
     code.constant(instruction.rs1(), takesIndex && dice.percent(80)
                                          ? dice.below(lengthBound + 3)
                                          : dice.integer(dice.oneOf({32, 8U << type.elementLog()})));
@@ -167,10 +169,12 @@ Instruction Generator::anyAccess() {
   return {word | vectorWidth(dice.between(0, 2)) | rd(first)};
 }
 
-void Generator::vectorMemory() {
+void Generator::vectorMemory() { tryAccess(anyAccess()); }
+
+bool Generator::tryAccess(Instruction model) {
   // Keeping the kind while looking for a type and registers stops the easy kinds from winning.
-  uint32_t kind = anyAccess().word & ~rd(31);
-  bool keepType = dice.percent(70);
+  uint32_t kind = model.word & ~rd(31);
+  bool keepType = style != Style::Sweep && dice.percent(70);
   for (int types = 0; types < 20; ++types, keepType = false) {
     VectorType wanted = keepType ? type : anyType();
     for (int tries = 0; tries < 20; ++tries) {
@@ -183,9 +187,11 @@ void Generator::vectorMemory() {
         continue;
       if (!keepType)
         configure(wanted);
-      return runAccess(access);
+      runAccess(access);
+      return true;
     }
   }
+  return false;
 }
 
 void Generator::runAccess(const VectorAccess &access) {
@@ -194,7 +200,7 @@ void Generator::runAccess(const VectorAccess &access) {
                           ? access.data.registers() * registerBytes / size
                           : std::max(lengthBound, 1U);
   const Area &area = freeArea(elements * access.data.fields <= 16);
-  if (access.isStore && dice.percent(30))
+  if (access.isStore && prepares(30))
     refresh(access.data, Pool(access.data.elementLog));
   prepareMask(access.instruction);
 
@@ -224,7 +230,7 @@ void Generator::runAccess(const VectorAccess &access) {
   draw(access.instruction.word | rs1(registerHolding(start + firstOffset)));
   if (!access.isStore)
     return logVector(access.data);
-  if (options.portable) {
+  if (logs()) {
     // Later stores will cover this one, so read some of it back now.
     RegisterGroup group{anyRegister() & ~1U, 0, 1};
     code.constant(temporary, std::min(start, area.base + areaBytes - 2 * registerBytes));

@@ -20,6 +20,7 @@ public:
 
   /// The first rule broken; empty if none was.
   const std::string &violation() const { return firstViolation; }
+  uint64_t edges() const { return cycle; }
   size_t burstsInFlight() const { return reads.size() + writes.size() + unanswered.size(); }
 
 private:

@@ -19,7 +19,7 @@ namespace fs = llvm::sys::fs;
 
 llvm::Error failure(const llvm::Twine &cause) { return llvm::createStringError("error: " + cause); }
 
-std::vector<std::string> verilatorOptions(bool waveforms) {
+std::vector<std::string> verilatorOptions(bool waveforms, bool countsLines) {
   const std::string compiler = SLUICE_CXX;
   std::vector<std::string> options = {"--cc", "--exe", "--build", "-O3", "-Wno-fatal"};
   auto set = [&](const char *name, const std::string &value) {
@@ -33,6 +33,8 @@ std::vector<std::string> verilatorOptions(bool waveforms) {
                         " OBJCACHE= VM_PARALLEL_BUILDS=0 OPT_GLOBAL=-O1 OPT_FAST=-O1");
   if (waveforms)
     options.insert(options.end(), {"--trace-fst", "--trace-structs", "--trace-max-array", "64"});
+  if (countsLines)
+    options.emplace_back("--coverage-line");
   return options;
 }
 
@@ -114,8 +116,8 @@ llvm::Error buildOnce(const Target &target, llvm::ArrayRef<SourceFile> files,
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<RtlModel>> loadRtlModel(const Target &target,
-                                                       llvm::StringRef fileList, bool waveforms) {
+llvm::Expected<std::unique_ptr<RtlModel>>
+loadRtlModel(const Target &target, llvm::StringRef fileList, bool waveforms, bool countsLines) {
   auto files = rtlSources(target, fileList);
   if (!files)
     return files.takeError();
@@ -123,7 +125,7 @@ llvm::Expected<std::unique_ptr<RtlModel>> loadRtlModel(const Target &target,
   auto directory = cacheDirectory();
   if (!directory)
     return directory.takeError();
-  std::vector<std::string> options = verilatorOptions(waveforms);
+  std::vector<std::string> options = verilatorOptions(waveforms, countsLines);
   std::string library = *directory + "/" + hashOf(*files, options) + ".so";
   if (!fs::exists(library))
     if (llvm::Error error = buildOnce(target, *files, options, library))
@@ -147,9 +149,11 @@ llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,
     if (code)
       return llvm::createStringError(wave + ": error: " + code.message());
   }
-  auto model = loadRtlModel(target, options.fileList, !wave.empty());
+  auto model =
+      loadRtlModel(target, options.fileList, !wave.empty(), !options.lineCoveragePath.empty());
   if (!model)
     return model.takeError();
+  (*model)->keepCoverage(options.lineCoveragePath.c_str());
   if (!wave.empty() && !(*model)->openWave(wave.c_str()))
     return llvm::createStringError(wave + ": error: cannot write the waveform");
   if (options.observer && !(*model)->hasTracePorts())

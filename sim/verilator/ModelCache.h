@@ -11,7 +11,8 @@ namespace sluice::sim {
 
 /// A device before its reset. `fileList` is empty for the project's RTL.
 llvm::Expected<std::unique_ptr<RtlModel>> loadRtlModel(const Target &target,
-                                                       llvm::StringRef fileList, bool waveforms);
+                                                       llvm::StringRef fileList, bool waveforms,
+                                                       bool countsLines = false);
 
 /// A device after its reset, with its waveform open and a host that takes every response.
 llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,

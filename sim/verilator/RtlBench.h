@@ -27,6 +27,9 @@ public:
   /// Why the control port or the bus can no longer be trusted; empty while they can.
   std::string breakdown() const;
   const AxiChecker &assertions() const { return checker; }
+  /// For a caller that is the host itself, between the bench's own accesses.
+  ControlPins &controlPins() { return model->control; }
+  uint64_t clockCycles() const { return checker.edges(); }
 
 private:
   RtlBench(Target target, RtlOptions options, std::unique_ptr<RtlModel> model, DramModel dram);

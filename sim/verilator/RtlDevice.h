@@ -25,6 +25,9 @@ struct RtlOptions {
   /// A file list whose top is a `sluice_top`, one path a line; empty for the project's RTL.
   std::string fileList;
   DramDisturbance disturbance;
+  /// If set, the model counts the lines that it runs, and writes Verilator's record here at its
+  /// end.
+  std::string lineCoveragePath;
 };
 
 /// The first use of a target, of a file list or of waveforms verilates a model into the cache.

@@ -125,6 +125,9 @@ public:
   /// Makes the next tick record itself as this cycle.
   virtual void recordWave(uint64_t cycle) = 0;
 
+  /// Has a model that was built for it write its line coverage here at its end.
+  virtual void keepCoverage(const char *path) = 0;
+
   bool reset = false; ///< Must be held for two ticks.
   bool interrupt = false;
   ControlPins control;

@@ -7,8 +7,13 @@
 #include "verilated_fst_c.h"
 #endif
 
+#if VM_COVERAGE
+#include "verilated_cov.h"
+#endif
+
 #include <cstring>
 #include <optional>
+#include <string>
 
 namespace sluice::sim {
 namespace {
@@ -69,7 +74,13 @@ public:
     top.eval();
     readOutputs();
   }
-  ~Model() override { top.final(); }
+  ~Model() override {
+    top.final();
+#if VM_COVERAGE
+    if (!coveragePath.empty())
+      context.coveragep()->write(coveragePath.c_str());
+#endif
+  }
 
   void tick() override {
     if constexpr (traces<Top>)
@@ -99,6 +110,7 @@ public:
   }
 
   void recordWave(uint64_t cycle) override { waveCycle = cycle; }
+  void keepCoverage(const char *path) override { coveragePath = path; }
 
 private:
   static VerilatedContext *configured(VerilatedContext &context) {
@@ -166,6 +178,7 @@ private:
   VerilatedContext context;
   Top top;
   std::optional<uint64_t> waveCycle;
+  std::string coveragePath;
 #if VM_TRACE
   VerilatedFstC wave;
 #endif

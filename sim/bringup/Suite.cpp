@@ -1,0 +1,66 @@
+#include "sim/bringup/Suite.h"
+
+#include "sim/bringup/Builder.h"
+
+#include "llvm/Support/xxhash.h"
+
+namespace sluice::bringup {
+
+llvm::StringRef nameOf(Stage stage) {
+  static constexpr const char *names[] = {"control", "core",    "traps",  "memory",
+                                          "tags",    "dma",     "vector", "hazards",
+                                          "races",   "kernels", "timing", "soak"};
+  return names[int(stage)];
+}
+
+Suite::Suite(const Target &target, SuiteOptions options) : target(target), options(options) {
+  for (auto addTests :
+       {addControlTests, addCoreTests, addFloatTests, addTrapTests, addMemoryTests, addDmaTests,
+        addVectorTests, addLaneFloatTests, addHazardTests, addStopTests, addTimingTests, addSoak})
+    addTests(*this);
+}
+
+uint64_t Suite::seedOf(llvm::StringRef name) const {
+  return llvm::xxh3_64bits(text("{0} {1}", options.seed, name));
+}
+
+std::string Suite::lacking(unsigned needs) const {
+  if (needs & Floats && !target.core.hasFloats)
+    return "the target has no floats";
+  if (needs & Vectors && !target.vector.hasIntegers)
+    return "the target has no vector unit";
+  if ((needs & VectorFloats) == VectorFloats && !target.vector.hasFloats)
+    return "the target's vector unit has no floats";
+  if (needs & Engine && target.dma.binding != Target::Dma::Binding::Registers)
+    return "the target's DMA engine is not driven by registers";
+  return "";
+}
+
+void Suite::add(Recipe recipe) {
+  auto after = llvm::partition_point(
+      recipes, [&](const Recipe &other) { return other.stage <= recipe.stage; });
+  recipes.insert(after, std::move(recipe));
+}
+
+void Suite::add(Stage stage, const std::string &name, Block block, unsigned needs,
+                std::function<void(Builder &)> write) {
+  std::string path = text("{0}/{1}", nameOf(stage), name);
+  add({stage, path, [=, this, write = std::move(write)]() -> llvm::Expected<Test> {
+         if (std::string why = lacking(needs); !why.empty())
+           return Test{why};
+         Builder builder(target, seedOf(path), block);
+         builder.begin(name);
+         write(builder);
+         return builder.finish();
+       }});
+}
+
+void Suite::addDrawn(Stage stage, const std::string &name, Block block, unsigned needs,
+                     const std::function<void(Builder &)> &write) {
+  constexpr int fullRounds = 8;
+  add(stage, name, block, needs, write);
+  for (int round = 2; options.isFull && round <= fullRounds; ++round)
+    add(stage, text("{0}.{1}", name, round), block, needs, write);
+}
+
+} // namespace sluice::bringup
