@@ -11,10 +11,9 @@ namespace {
 bool isNest(Operation *op) {
   if (isa<LoopLikeOpInterface>(op) || op->getName().getStringRef() == "memref.copy")
     return true;
-  auto isArray = llvm::IsaPred<BaseMemRefType, TensorType>;
-  return llvm::is_contained({"linalg", "tensor", "tosa"}, op->getName().getDialectNamespace()) &&
-         llvm::any_of(op->getOperandTypes(), isArray) &&
-         llvm::all_of(op->getResultTypes(), isArray);
+  if (op->getNumResults() == 0)
+    return op->getName().getDialectNamespace() == "linalg" && op->getNumRegions() > 0;
+  return op->getNumOperands() > 0 && llvm::all_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
 }
 
 } // namespace

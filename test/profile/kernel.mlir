@@ -16,6 +16,9 @@
 // ISS: error: --profile and --report need the RTL
 // RUN: cp %s copy.mlir && not sluice check copy.mlir --report copy.mlir && cmp %s copy.mlir
 
+// RUN: sluice check %S/../tools/tensors.mlir --profile | FileCheck %s --check-prefix=TENSORS
+// TENSORS: arith.mul{{[fi]}}, line
+
 // TABLE: cycles [[CYCLES:[0-9,]+]]
 // TABLE: loop nest cycles compute DMA memory banks scalar
 // TABLE-NEXT: @two_nests [[CYCLES]]
