@@ -44,6 +44,7 @@ Expected<Tally> runCampaign(const Campaign &campaign, raw_ostream &log) {
   for (uint64_t done = 0; done < campaign.count; ++done) {
     if (done > 0 && done % reportEvery == 0)
       log << done << " programs so far, " << tally.failed << " failed\n";
+    log.flush();
     uint64_t seed = campaign.firstSeed + done;
     TrialResult result = trials.run(programOf(seed));
     if (result.kind == TrialResult::Kind::Passed) {

@@ -67,9 +67,14 @@ public:
 private:
   System touched(const Access &access, unsigned first, unsigned end) const {
     System elements = scope.instancesOf(model, access.statement);
-    for (unsigned dimension = first; dimension < end; ++dimension)
-      if (access.subscripts[dimension])
-        access.subscripts[dimension]->constrain(elements, Linear::of(subscriptVariable(dimension)));
+    for (unsigned dimension = first; dimension < end; ++dimension) {
+      Linear element = Linear::of(subscriptVariable(dimension));
+      if (const std::optional<Quotient> &subscript = access.subscripts[dimension])
+        subscript->constrain(elements, element);
+      else if (const Neighbourhood *near = access.neighbourhoodOf(dimension))
+        append(elements, {element - near->centre - near->slack.low,
+                          near->centre + near->slack.high - element});
+    }
     return elements;
   }
 

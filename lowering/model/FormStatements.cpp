@@ -5,6 +5,7 @@
 #include "lowering/model/Temporaries.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/IntegerSet.h"
@@ -252,14 +253,19 @@ private:
         continue;
       int budget = mostRepeatedOps;
       std::optional<Cell> cell;
+      // Lanes cannot load an index, which has 64 bits in memory, but can load what it was cast from.
+      auto cast = dyn_cast<arith::IndexCastOp>(op);
+      Value stored = cast && result.getType().isIndex() && cast.getIn().getParentBlock() == op->getBlock() ? cast.getIn() : result;
       if (!isRepeatable(op, budget)) {
-        cell = createCell(op->getLoc(), result.getType(), home->getBlock());
+        cell = createCell(op->getLoc(), stored.getType(), home->getBlock());
         OpBuilder atEnd = OpBuilder::atBlockEnd(home.getBody());
-        cell->store(atEnd, op->getLoc(), result);
+        cell->store(atEnd, op->getLoc(), stored);
       }
       for (auto &[user, uses] : usesByStatement) {
         OpBuilder builder = OpBuilder::atBlockBegin(cast<StatementOp>(user).getBody());
         Value local = cell ? cell->load(builder, op->getLoc()) : repeat(builder, result);
+        if (local.getType() != result.getType())
+          local = arith::IndexCastOp::create(builder, op->getLoc(), result.getType(), local);
         for (OpOperand *use : uses)
           use->set(local);
       }

@@ -9,19 +9,10 @@
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/IntegerSet.h"
 
-#include "llvm/Support/SaveAndRestore.h"
-
 using namespace mlir;
 
 namespace sluice {
 namespace {
-
-bool isSmall(int64_t number) { return number >= INT32_MIN && number <= INT32_MAX; }
-
-bool isSmall(const Quotient &value) {
-  return isSmall(value.divisor) && isSmall(value.numerator.constant) &&
-         llvm::all_of(value.numerator.terms, [](auto &term) { return isSmall(term.coefficient); });
-}
 
 std::optional<int64_t> constantOf(const Quotient &value) {
   if (!value.numerator.isConstant())
@@ -78,34 +69,6 @@ Linear IndexReader::sizeOf(Value memref, unsigned dimension) {
   return Linear::of(variableOf({Variable::Kind::Dimension, memref, dimension}));
 }
 
-/// A division whose quotient steps only with terms that the divisor divides.
-std::optional<Linear> IndexReader::settle(AffineExprKind kind, Linear numerator, int64_t divisor) {
-  if (kind == AffineExprKind::CeilDiv)
-    numerator += divisor - 1;
-  Linear quotient;
-  for (const auto &[var, coefficient] : numerator.terms)
-    if (coefficient % divisor == 0)
-      quotient += Linear::of(var, coefficient / divisor);
-  Linear rest = numerator - quotient * divisor;
-  Range range = rangeOf(*facts, rest);
-  int64_t period = llvm::divideFloorSigned(range.low, divisor);
-  if (!range.isBounded() || period != llvm::divideFloorSigned(range.high, divisor)) {
-    openDivisions->push_back({rest, divisor});
-    return std::nullopt;
-  }
-  return kind == AffineExprKind::Mod ? rest - period * divisor : quotient + period;
-}
-
-std::optional<Quotient> IndexReader::readWithin(Value index, const Counters &counters,
-                                                const System &domain, std::vector<Quotient> &open) {
-  llvm::SaveAndRestore fresh(known, decltype(known)());
-  llvm::SaveAndRestore ownFacts(facts, &domain);
-  llvm::SaveAndRestore ownOpen(openDivisions, &open);
-  for (const auto &[counter, form] : counters)
-    known[counter] = Quotient{form};
-  return read(index);
-}
-
 std::optional<Quotient> IndexReader::combine(AffineExprKind kind, std::optional<Quotient> left,
                                              std::optional<Quotient> right) {
   if (!left || !right)
@@ -116,9 +79,6 @@ std::optional<Quotient> IndexReader::combine(AffineExprKind kind, std::optional<
   bool isFixed = !movesWithLoops(*left) && !movesWithLoops(*right);
   bool divides = kind != AffineExprKind::Add && kind != AffineExprKind::Mul;
   int64_t divisor = constantOf(*right).value_or(0);
-  if (facts && divides && !isFixed && divisor > 0 && left->divisor == 1)
-    if (std::optional<Linear> settled = settle(kind, left->numerator, divisor))
-      return Quotient{*settled};
   std::optional<Quotient> result = combineLinearly(kind, *left, *right);
   if (result && isSmall(*result) && (result->divisor == 1 || !isFixed))
     return result;

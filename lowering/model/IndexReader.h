@@ -32,9 +32,6 @@ struct Variable {
   bool operator==(const Variable &) const = default;
 };
 
-/// The value of each induction variable around a statement.
-using Counters = std::vector<std::pair<mlir::Value, Linear>>;
-
 /// A sum of positions, each times its stride: 1, or a form over parameters.
 using StridedIndex = std::map<Linear, Linear>;
 
@@ -47,11 +44,6 @@ public:
 
   /// The same for a subscript in which loops may be multiplied by parameters.
   std::optional<StridedIndex> readStrided(mlir::Value index);
-
-  /// Reads `index` afresh for a statement whose `domain` may settle divisions. Those that it leaves
-  /// open are added to `open`.
-  std::optional<Quotient> readWithin(mlir::Value index, const Counters &counters,
-                                     const System &domain, std::vector<Quotient> &open);
 
   /// Gives the loop a variable, and returns its bounds if they are linear.
   std::optional<System> enterLoop(mlir::affine::AffineForOp loop);
@@ -79,15 +71,12 @@ private:
   std::optional<StridedIndex> combineStrided(mlir::AffineExprKind kind,
                                              std::optional<StridedIndex> left,
                                              std::optional<StridedIndex> right);
-  std::optional<Linear> settle(mlir::AffineExprKind kind, Linear numerator, int64_t divisor);
+
   bool areFixedOrCounters(mlir::ValueRange operands) const;
 
   mlir::Operation *region;
   llvm::DenseMap<mlir::Value, std::optional<Quotient>> known;
   llvm::DenseMap<mlir::Value, std::optional<StridedIndex>> knownStrided;
-  // Set during readWithin.
-  const System *facts = nullptr;
-  std::vector<Quotient> *openDivisions = nullptr;
 };
 
 } // namespace sluice

@@ -72,6 +72,15 @@ struct Quotient {
   }
 };
 
+/// Whether its numbers fit 32 bits, so that one product of them cannot overflow.
+inline bool isSmall(const Linear &form) {
+  auto fits = [](int64_t number) { return number >= INT32_MIN && number <= INT32_MAX; };
+  return fits(form.constant) && std::ranges::all_of(form.terms, fits, &Linear::Term::coefficient);
+}
+inline bool isSmall(const Quotient &value) {
+  return isSmall(value.divisor) && isSmall(value.numerator);
+}
+
 /// The integers from `low` to `high`. An end at or beyond `infinity` is open.
 struct Range {
   static constexpr int64_t infinity = int64_t{1} << 60;

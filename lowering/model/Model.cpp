@@ -2,6 +2,7 @@
 
 #include "dialects/ModelOps.h"
 #include "lowering/model/Delinearize.h"
+#include "lowering/model/LocalReader.h"
 #include "lowering/model/Polyhedra.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -122,6 +123,8 @@ private:
 Model::Model(Operation *region) : region(region), indices(region) {
   ModelBuilder(*this).addBlock(region->getRegion(0).front(), {});
   delinearize(*this);
+  for (int statement : allStatements())
+    settleSubscripts(*this, statement);
 }
 
 int Model::addStatement(Statement statement, std::vector<Access> own) {

@@ -33,6 +33,14 @@ struct Array {
   bool hasRunTimeRows() const { return !sources.empty() && !sources.front().scale.isConstant(); }
 };
 
+/// The values from `centre + slack.low` to `centre + slack.high`.
+struct Neighbourhood {
+  Linear centre;
+  Range slack = {0, 0};
+
+  bool isExact() const { return slack == Range{0, 0}; }
+};
+
 struct Access {
   mlir::Operation *op = nullptr;
   int statement = 0;
@@ -42,6 +50,14 @@ struct Access {
   bool isBlurred = false; ///< Subscripts were forgotten to keep its dependences few.
   /// Nothing stands for any place along that dimension.
   std::vector<std::optional<Quotient>> subscripts;
+  /// Where some of the unknown subscripts stay. It may be shorter than `subscripts`.
+  std::vector<std::optional<Neighbourhood>> neighbourhoods;
+
+  const Neighbourhood *neighbourhoodOf(unsigned dimension) const {
+    return dimension < neighbourhoods.size() && neighbourhoods[dimension]
+               ? &*neighbourhoods[dimension]
+               : nullptr;
+  }
 };
 
 struct Statement {
@@ -49,7 +65,7 @@ struct Statement {
   std::vector<Var> loops;    ///< Outermost first.
   std::vector<Range> ranges; ///< Of each loop, over all values of the parameters.
   System domain;
-  Counters counters;
+  std::vector<std::pair<mlir::Value, Linear>> counters; ///< The value of each induction variable.
   std::vector<int> accesses;
 
   /// The depth of `loop`, or -1 if it is not around this statement.

@@ -100,8 +100,10 @@ bool unflatten(Model &model, Array &array) {
     split.sources.push_back({0, stride * factor});
   }
   array = std::move(split);
-  for (auto [access, own] : llvm::zip(array.accesses, subscripts))
+  for (auto [access, own] : llvm::zip(array.accesses, subscripts)) {
     model.accesses[access].subscripts = std::move(own);
+    model.accesses[access].neighbourhoods.clear();
+  }
   return true;
 }
 

@@ -22,6 +22,12 @@ NestEstimate::NestEstimate(const Model &model, const Target &target, Nest given,
     densities.push_back(densityOf(model, statement));
     scalarCosts.push_back(scalarCyclesOf(model.statements[statement]));
   }
+  size_t deepest = 0;
+  for (int statement : nest.statements)
+    deepest = std::max(deepest, model.statements[statement].loops.size());
+  for (auto [statement, own] : llvm::zip(nest.statements, densities))
+    if (model.statements[statement].loops.size() == deepest)
+      density = std::max(density, own);
 }
 
 /// A loop of the nest covers all that any of its statements does.
@@ -119,13 +125,16 @@ double NestEstimate::total(const Tiling &tiling, bool pipeOnly) const {
   if (!isVector())
     return scalarTotal(tiling);
   double cycles = bodyCycles(root, graph.usualLength, tiling, pipeOnly);
-  for (auto [statement, loop] : unrolled)
-    if (Trips trips = tripsOf(statement, loop, tiling); trips.tiles > 1)
-      cycles *= 1.5 / trips.tiles;
+  // A loop that is cut into tiles cannot be unrolled whole, and each part loads and stores its
+  // sums.
+  for (const Tiling::Cut &cut : tiling.cuts)
+    if (llvm::any_of(unrolled,
+                     [&](auto &loop) { return cut.axis->at(loop.first).isLoop(loop.second); }))
+      cycles *= (1.5 + 3.0 / cut.size) / cut.count;
   for (Var loop : aroundRoot)
     cycles = tripsOf(root.statement, loop, tiling).average() *
              (cycles + (pipeOnly ? 0 : outerLoopCycles));
-  return cycles * *llvm::max_element(densities) * tiling.shareOf(nest.statements);
+  return cycles * density * tiling.shareOf(nest.statements);
 }
 
 double NestEstimate::cycles(const Tiling &tiling) const {

@@ -66,6 +66,7 @@ private:
   const Model &model;
   const Target &target;
   std::vector<double> densities, scalarCosts; ///< By position in the nest's statements.
+  double density = 0;                         ///< Of the statements in the most loops.
   Graph graph;
   Schedule order;
   Loop root;

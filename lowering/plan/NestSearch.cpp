@@ -35,6 +35,29 @@ double positionsAlong(const Model &model, const Axis &axis, const Tiling &tiling
   return positions;
 }
 
+/// The outermost of the source loops around a nest's reduction loop that add to the same places.
+std::optional<Var> outermostOfSum(const Model &model, const Nest &nest) {
+  const Statement &statement = model.statements[nest.statements.front()];
+  auto moves = [&](int access, Var loop) {
+    return llvm::any_of(model.accesses[access].subscripts,
+                        [&](const std::optional<Quotient> &subscript) {
+                          return !subscript || subscript->numerator.coefficient(loop);
+                        });
+  };
+  std::optional<Var> outermost;
+  for (Var loop : llvm::reverse(llvm::drop_end(statement.loops))) {
+    if (llvm::any_of(nest.loops,
+                     [&](const PointLoop &own) { return own.axis.begin()->second.isLoop(loop); }))
+      continue;
+    if (llvm::any_of(model.writesAmong(statement.accesses), [&](int write) {
+          return moves(write, loop) && !moves(write, statement.loops.back());
+        }))
+      break;
+    outermost = loop;
+  }
+  return outermost;
+}
+
 } // namespace
 
 ChosenNests chooseNests(const Model &model, const NestChoice &choice, const Tiling &tiling) {
@@ -171,6 +194,10 @@ Choice NestSearch::asOneNest(const std::vector<int> &statements, const Edges &ed
       isReductionLoop(dependences, statements.front(), edges, options.floatMode)) {
     parallel.variables.clear();
     addLeaves(choices, findReductionTiles(parallel, loops.back(), registers));
+    if (std::optional<Var> outer = outermostOfSum(model, parallel.nest)) {
+      parallel.nest.innerLoops[*outer].holdsLanes = true;
+      addLeaves(choices, findReductionTiles(parallel, loops.back(), registers));
+    }
   }
   if (int64_t lanes = choices.empty() ? safeLanes(dependences, statements, depth) : 0; lanes > 1) {
     NestEstimate ordered = scalarNest(statements, depth, axisOfLoop(statements, loops.back()), 0);

@@ -24,7 +24,7 @@ using Proposals = std::vector<RewrittenModel>;
 
 /// Cuts loops until the `mod` and `floordiv` in subscripts are linear in each part.
 Proposals settlingDivisions(const RewrittenModel &given);
-/// Peels the few iterations at an edge for which a guard or a bound matters.
+/// Peels the few iterations at an edge for which a guard, a bound or a clamp matters.
 Proposals peelingEdges(const RewrittenModel &given);
 /// Splits a loop where what it writes passes an element that it reads throughout.
 Proposals splittingAtCrossings(const RewrittenModel &given);

@@ -205,7 +205,8 @@ private:
       nest.loops[*shape.vectorLoop].lanes = lanes;
       nest.innerLoops = variant.inner;
     } else {
-      nest.innerLoops.begin()->second.lanes = lanes;
+      // The innermost loop has the highest number.
+      nest.innerLoops.rbegin()->second.lanes = lanes;
     }
     return rate(*shape.pricer, nest);
   }

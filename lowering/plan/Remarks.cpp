@@ -95,9 +95,12 @@ private:
     }
     for (const auto &[loop, role] : nest.innerLoops) {
       isVector |= role.lanes != 0;
-      around += role.lanes
-                    ? llvm::formatv(", {0} lanes reduce {1}", role.lanes, nameOf(loop)).str()
-                    : llvm::formatv(", {1} unrolled by {0}", role.unroll, nameOf(loop)).str();
+      if (role.lanes)
+        around += llvm::formatv(", {0} lanes reduce {1}", role.lanes, nameOf(loop));
+      else if (role.holdsLanes)
+        around += ", lanes kept apart along " + nameOf(loop);
+      else
+        around += llvm::formatv(", {1} unrolled by {0}", role.unroll, nameOf(loop));
     }
     for (const Nest &child : nest.children)
       explain(child, around);

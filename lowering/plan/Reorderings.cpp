@@ -112,18 +112,21 @@ Proposals pivoting(const RewrittenModel &given) {
   Cycle cycle = cycleOf(dependences, heaviest);
   std::vector<int> others = cycle.statements;
   llvm::erase(others, heaviest);
+  ArrayRef<Var> shared =
+      ArrayRef(model.statements[heaviest].loops).take_front(model.commonDepth(cycle.statements));
+  auto carries = [&](Var loop) {
+    return orderingOf(dependences, cycle.edges, axisOfLoop(cycle.statements, loop)) !=
+           Ordering::Parallel;
+  };
   for (Var loop : llvm::drop_begin(model.statements[heaviest].loops)) {
     std::vector<Axis> found;
     Axis seed = axisOfLoop({heaviest}, loop);
     int budget = 200;
     completeAxis(dependences, cycle.edges, others, seed, found, budget);
     for (Axis &axis : found) {
-      // The planner moves a parallel loop that they all share by itself.
+      // The planner reorders shared loops by itself as long as at most one carries dependences.
       if (axis == axisOfLoop(cycle.statements, loop) &&
-          (orderingOf(dependences, cycle.edges, axis) == Ordering::Parallel ||
-           orderingOf(dependences, cycle.edges,
-                      axisOfLoop(cycle.statements, model.statements[heaviest].loops.front())) ==
-               Ordering::Parallel))
+          (!carries(loop) || llvm::count_if(shared, carries) < 2))
         continue;
       axis.insert(cycle.around.begin(), cycle.around.end());
       addHoist(proposals, given, std::move(axis));

@@ -1,7 +1,10 @@
 #include "lowering/plan/Proposals.h"
 
+#include "lowering/model/LocalReader.h"
 #include "lowering/model/Polyhedra.h"
 #include "lowering/plan/Workload.h"
+
+#include <numeric>
 
 namespace sluice {
 namespace {
@@ -82,12 +85,30 @@ Found splitWhereCertain(const Model &model, int number, const Linear &form) {
   return splitAtSign(model, number, longest, worst);
 }
 
+/// Found on a copy, since reading may add variables.
+Obstacles obstaclesOf(const Model &model, int number) {
+  auto isLinear = [](const std::optional<Quotient> &each) { return each && each->divisor == 1; };
+  if (llvm::all_of(model.statements[number].accesses, [&](int access) {
+        return llvm::all_of(model.accesses[access].subscripts, isLinear);
+      }))
+    return {};
+  Model probe = model;
+  Obstacles obstacles = settleSubscripts(probe, number);
+  return probe.indices.variables.size() == model.indices.variables.size() ? obstacles : Obstacles();
+}
+
 Found findEdge(const Model &model, int number) {
   const Statement &statement = model.statements[number];
-  for (const Linear &form : statement.domain)
-    if (loopsIn(statement, form).size() > 1)
-      if (Found split = splitWhereCertain(model, number, form))
-        return split;
+  System forms = statement.domain;
+  llvm::erase_if(forms, [&](const Linear &form) { return loopsIn(statement, form).size() < 2; });
+  for (const Linear &choice : obstaclesOf(model, number).choices) {
+    Range range = rangeOf(statement.domain, choice);
+    if (!loopsIn(statement, choice).empty())
+      forms.push_back(range.high >= -range.low ? choice : -choice);
+  }
+  for (const Linear &form : forms)
+    if (Found split = splitWhereCertain(model, number, form))
+      return split;
   return std::nullopt;
 }
 
@@ -109,25 +130,17 @@ Found settle(const Model &model, int number, const Quotient &division) {
   }
   Var longest = longestIn(model, number, numerator);
   int64_t pace = numerator.coefficient(longest);
-  if (divisor % pace || numerator.terms.size() > loops.size())
+  if (numerator.terms.size() > loops.size())
     return std::nullopt;
   bool isAlone = pace == 1 && loops.size() == 1;
   return Rewrite{Rewrite::Kind::Strip, number, static_cast<unsigned>(statement.depthOf(longest)),
-                 isAlone ? -(numerator.constant % divisor) : 0, divisor / std::abs(pace)};
+                 isAlone ? -(numerator.constant % divisor) : 0, divisor / std::gcd(divisor, pace)};
 }
 
 Found findDivision(const Model &model, int number) {
-  auto isLinear = [](const std::optional<Quotient> &each) { return each && each->divisor == 1; };
-  if (llvm::all_of(model.statements[number].accesses, [&](int access) {
-        return llvm::all_of(model.accesses[access].subscripts, isLinear);
-      }))
-    return std::nullopt;
-  Model probe = model;
-  for (const Quotient &division : settleDivisions(probe, number))
-    if (!division.numerator.uses(
-            [&](Var var) { return var >= std::ssize(model.indices.variables); }))
-      if (Found rewrite = settle(model, number, division))
-        return rewrite;
+  for (const Quotient &division : obstaclesOf(model, number).divisions)
+    if (Found rewrite = settle(model, number, division))
+      return rewrite;
   return std::nullopt;
 }
 

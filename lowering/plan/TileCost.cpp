@@ -69,6 +69,15 @@ TileCostModel::TileCostModel(const Dependences &dependences, const std::vector<i
   }
 }
 
+/// Whether the writes are too few to fill the box around them.
+bool TileCostModel::leavesHoles(ArrayRef<int> writes) const {
+  double points = 0;
+  for (int write : writes)
+    points += instancesOf(model, model.accesses[write].statement, around.depth);
+  int64_t volume = volumeOf(footprint(model, writes, fixed.levels));
+  return volume < largestBuffer && points < volume;
+}
+
 void TileCostModel::addUse(Use use) {
   for (int each : use.accesses) {
     const Access &access = model.accesses[each];
@@ -78,7 +87,7 @@ void TileCostModel::addUse(Use use) {
     use.needsFill |= access.isWrite && (!access.isCertain || density < 1);
     use.density = std::max(use.density, density < 1 ? densityOf(model, access, around.depth) : 1);
   }
-  use.needsFill = use.needsFill || use.writes.empty() ||
+  use.needsFill = use.needsFill || use.writes.empty() || leavesHoles(use.writes) ||
                   (!use.isLocal && !dependences.readsOwnWrites(use.accesses, around.depth,
                                                                [](int) { return System(); }));
   uses.push_back(std::move(use));

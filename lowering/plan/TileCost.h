@@ -73,6 +73,7 @@ private:
     double handOver = 0;    ///< Cycles to pass on what one tile shares with the next.
   };
 
+  bool leavesHoles(llvm::ArrayRef<int> writes) const;
   void addUse(Use use);
   void addBuffers(const Use &use, const Tiling &tiling, llvm::ArrayRef<Level> levels,
                   const ChosenNests &chosen, std::vector<Candidate> &candidates) const;

@@ -262,11 +262,20 @@ void Walker::visitReduction(scf::ForOp loop, Copies copies) {
     StringRef opcode;
     NodeId before, length;
   };
+  scf::ForOp vectorLoop;
+  loop.walk(
+      [&](scf::ForOp inner) { vectorLoop = inner->hasAttr(mark::lanes) ? inner : vectorLoop; });
+  nodes.hasFailed |= !vectorLoop;
+  if (nodes.hasFailed)
+    return;
+  int64_t most = markOf(vectorLoop, mark::mostTrips, 0), lanes = markOf(vectorLoop, mark::lanes, 0);
   std::vector<Sum> sums;
   for (Copy &copy : copies) {
     nodes.hasFailed |= !copy.held.empty();
-    Linear span = valueOf(loop.getUpperBound(), copy) - valueOf(loop.getLowerBound(), copy);
-    NodeId length = nodes.nodeOf(nodes.smaller(span, markOf(loop, mark::lanes, 0)));
+    Linear span = loop == vectorLoop
+                      ? valueOf(loop.getUpperBound(), copy) - valueOf(loop.getLowerBound(), copy)
+                      : Linear(most ? most : lanes);
+    NodeId length = nodes.nodeOf(nodes.smaller(span, lanes));
     std::vector<Promotion> promotions = findPromotions(loop, copy);
     nodes.hasFailed |= promotions.empty();
     for (const Promotion &promotion : promotions) {
@@ -290,15 +299,16 @@ void Walker::visitReduction(scf::ForOp loop, Copies copies) {
     }
   }
   isReducing = true;
-  visitVectorLoop(loop, copies);
+  loop == vectorLoop ? visitVectorLoop(loop, copies) : visitPlainLoop(loop, copies);
+  isReducing = false;
   for (const Sum &sum : sums) {
     select(*sum.copy);
     nodes.origin = sum.promotion.store;
-    NodeId lanes = sum.copy->held.front().node;
+    NodeId partial = sum.copy->held.front().node;
     sum.copy->held.erase(sum.copy->held.begin());
     NodeId total = nodes.append({.kind = Kind::Reduce,
-                                 .type = nodes[lanes].type,
-                                 .operands = {lanes, sum.before},
+                                 .type = nodes[partial].type,
+                                 .operands = {partial, sum.before},
                                  .length = sum.length,
                                  .name = OperationName(sum.opcode, loop.getContext())});
     store(total, accessedMemref(sum.promotion.store), sum.promotion.indices, *sum.copy);
@@ -314,15 +324,16 @@ void Walker::visitLoop(scf::ForOp loop, Copies copies) {
         llvm::any_of(bounds, [&](Value bound) { return nodes.variesByLane(valueOf(bound, copy)); });
   if (nodes.hasFailed)
     return;
-  if (loop->hasAttr(mark::reduces))
-    return visitReduction(loop, copies);
-  if (loop->hasAttr(mark::lanes))
-    return visitVectorLoop(loop, copies);
-  if (!agreeOn(bounds, copies)) {
+  bool isVectorLoop = loop->hasAttr(mark::lanes);
+  if (!isVectorLoop && !agreeOn(bounds, copies)) {
     for (Copy &copy : copies)
       visitLoop(loop, copy);
     return;
   }
+  if (loop->hasAttr(mark::reduces) && !isReducing)
+    return visitReduction(loop, copies);
+  if (isVectorLoop)
+    return visitVectorLoop(loop, copies);
   loop->hasAttr(mark::jam) ? visitJammedLoop(loop, copies) : visitPlainLoop(loop, copies);
 }
 

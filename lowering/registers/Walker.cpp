@@ -160,7 +160,7 @@ std::optional<Graph> buildGraph(Operation *root, GraphPurpose purpose, const Tar
 std::vector<Operation *> findGraphRoots(Operation *op) {
   std::vector<Operation *> roots;
   op->walk<WalkOrder::PreOrder>([&](scf::ForOp loop) {
-    if (!loop->hasAttr(mark::lanes) && !loop->hasAttr(mark::jam))
+    if (!loop->hasAttr(mark::lanes) && !loop->hasAttr(mark::jam) && !loop->hasAttr(mark::reduces))
       return WalkResult::advance();
     roots.push_back(loop);
     return WalkResult::skip();

@@ -64,10 +64,14 @@ std::optional<Extent> movingExtent(const Model &model, ArrayRef<int> accesses, u
   for (int number : accesses) {
     const Access &access = model.accesses[number];
     const std::optional<Quotient> &subscript = access.subscripts[dimension];
-    if (!subscript)
+    const Neighbourhood *near = access.neighbourhoodOf(dimension);
+    if (!subscript && !near)
       return std::nullopt;
-    Spread spread = spreadOf(model, access.statement, subscript->numerator, levels);
-    Quotient own{std::move(spread.base), subscript->divisor};
+    Spread spread =
+        spreadOf(model, access.statement, subscript ? subscript->numerator : near->centre, levels);
+    if (!subscript)
+      spread.offsets = spread.offsets.plus(near->slack, 1);
+    Quotient own{std::move(spread.base), subscript ? subscript->divisor : 1};
     if (number == accesses.front())
       base = std::move(own);
     else if (own != base)

@@ -18,7 +18,8 @@ constexpr llvm::StringLiteral variable = "sluice.variable";
 constexpr llvm::StringLiteral apart = "sluice.apart";
 
 // On an `scf.for`. The iterations of a vector or jammed loop are independent, except that a
-// `reduces` loop accumulates into places that do not move with it.
+// `reduces` loop accumulates into places that do not move with it. One without `lanes` is around
+// one with them.
 constexpr llvm::StringLiteral lanes = "sluice.lanes";
 constexpr llvm::StringLiteral reduces = "sluice.reduces";
 /// Lanes depend on one another, so accesses to one array keep their order.

@@ -383,8 +383,8 @@ void markLoop(Operation *loop, Var source, const Nest &nest) {
   InnerLoop role = roleOf(source, nest);
   setMark(loop, mark::unroll, role.unroll > 1, role.unroll);
   setMark(loop, mark::lanes, role.lanes, role.lanes);
-  setMark(loop, mark::reduces, role.lanes);
-  setMark(loop, mark::hoists, nest.hoists && role.lanes);
+  setMark(loop, mark::reduces, role.lanes || role.holdsLanes);
+  setMark(loop, mark::hoists, nest.hoists && (role.lanes || role.holdsLanes));
 }
 
 System Scope::instancesOf(const Model &model, int statement) const {

@@ -31,7 +31,8 @@ struct PointLoop {
 /// What happens to a source loop that stays inside a nest's own loops.
 struct InnerLoop {
   int64_t unroll = 1;
-  int64_t lanes = 0; ///< Not zero where the loop is a vector reduction.
+  int64_t lanes = 0;       ///< Not zero where the loop is a vector reduction.
+  bool holdsLanes = false; ///< It is around such a loop, whose lanes are combined only at its end.
 
   bool operator==(const InnerLoop &) const = default;
 };

@@ -104,7 +104,8 @@ private:
       inner.push_back(record({{"statement", number(statement)},
                               {"loop", number(model.statements[statement].depthOf(loop))},
                               {"unroll", number(role.unroll, 1)},
-                              {"lanes", number(role.lanes, 0)}}));
+                              {"lanes", number(role.lanes, 0)},
+                              {"holds", flag(role.holdsLanes)}}));
     }
     return record({{"statements", numbers(nest.statements)},
                    {"loops", list(nest.loops)},
@@ -298,10 +299,11 @@ private:
                             number(loop, "jam", 1, mostCopies)});
     }
     for (Attribute item : list(fields, "inner")) {
-      DictionaryAttr loop = record(item, {"statement", "loop", "unroll", "lanes"});
+      DictionaryAttr loop = record(item, {"statement", "loop", "unroll", "lanes", "holds"});
       int64_t statement = number(loop, "statement", 0, model.statements.size() - 1);
       nest.innerLoops[readLoop(loop.get("loop"), statement)] = {
-          number(loop, "unroll", 1, mostCopies), number(loop, "lanes", 0, largest)};
+          number(loop, "unroll", 1, mostCopies), number(loop, "lanes", 0, largest),
+          loop.contains("holds")};
     }
     for (Attribute item : list(fields, "nests"))
       nest.children.push_back(readNest(item));

@@ -1,5 +1,6 @@
 #include "lowering/schedule/Rewrite.h"
 
+#include "lowering/model/LocalReader.h"
 #include "lowering/model/Polyhedra.h"
 #include "lowering/model/Unflatten.h"
 #include "lowering/schedule/Ordering.h"
@@ -336,12 +337,12 @@ private:
   llvm::Expected<Model> finish() {
     llvm::erase_if(pieces, [](const Piece &piece) { return isEmpty(piece.statement.domain); });
     renameLoops(pieces, 0);
-    bool isSmall = !pieces.empty() && pieces.size() <= mostStatements;
+    bool fits = !pieces.empty() && pieces.size() <= mostStatements;
     for (Piece &piece : pieces) {
-      isSmall &= piece.statement.loops.size() <= mostLoops;
-      piece.forEachForm([&](Linear &form) { isSmall &= hasWeightsUpTo(form, INT32_MAX); });
+      fits &= piece.statement.loops.size() <= mostLoops;
+      piece.forEachForm([&](Linear &form) { fits &= isSmall(form); });
     }
-    if (!isSmall)
+    if (!fits)
       return refuse(
           "it leaves no statement, or too many statements or loops, or too large numbers");
 
@@ -349,7 +350,7 @@ private:
     for (Piece &piece : pieces) {
       int number = model.addStatement(std::move(piece.statement), std::move(piece.accesses));
       model.statements[number].domain = tidyDomain(model.statements[number]);
-      settleDivisions(model, number);
+      settleSubscripts(model, number);
     }
     return std::move(model);
   }
@@ -370,20 +371,6 @@ Error applyPremise(Model &model, const Premise &premise) {
     return refuse("no array is indexed in rows of a run-time length");
   return premise.limits.empty() ? Error::success()
                                 : Rewriter(model).run(premise.facts()).moveInto(model);
-}
-
-std::vector<Quotient> settleDivisions(Model &model, int number) {
-  const Statement &statement = model.statements[number];
-  std::vector<Quotient> open;
-  for (int each : statement.accesses) {
-    Access &access = model.accesses[each];
-    for (auto [subscript, source] :
-         llvm::zip(access.subscripts, model.arrays[access.array].sources))
-      if (!access.isBlurred && (!subscript || subscript->divisor != 1))
-        subscript = model.indices.readWithin(accessIndices(access.op)[source.dimension].get(),
-                                             statement.counters, statement.domain, open);
-  }
-  return open;
 }
 
 } // namespace sluice

@@ -52,8 +52,4 @@ struct Premise {
 /// run.
 llvm::Error applyPremise(Model &model, const Premise &premise);
 
-/// Makes linear those subscripts whose divisions the statement's domain settles, and returns the
-/// divisions that it leaves open.
-std::vector<Quotient> settleDivisions(Model &model, int statement);
-
 } // namespace sluice
