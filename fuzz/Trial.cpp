@@ -37,6 +37,7 @@ struct Trials::Shared {
 namespace {
 
 constexpr uint64_t deviceTimeout = 500'000'000;
+constexpr rlim_t rtlSlowdown = 30;
 constexpr rlim_t memoryLimit = rlim_t{6} << 30;
 
 template <size_t Size>
@@ -165,7 +166,7 @@ TrialResult Trials::run(const TestCase &test) {
   pid_t child = fork();
   require(child >= 0, "start a process");
   if (child == 0) {
-    limit(RLIMIT_CPU, options.seconds);
+    limit(RLIMIT_CPU, options.seconds * (options.onRtl ? rtlSlowdown : 1));
     limit(RLIMIT_DATA, memoryLimit);
     limit(RLIMIT_CORE, 0);
     std::signal(SIGXCPU, SIG_DFL);

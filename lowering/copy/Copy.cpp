@@ -260,8 +260,13 @@ private:
     made->setAttr(mark::slots, before.getI64IntegerAttr(buffer.slots));
     if (slide && buffer.slots > 1)
       made->setAttr(mark::slide, before.getDenseI64ArrayAttr(*slide));
-    auto [in, out] =
-        findTransferBoxes(dependences, buffer, box, reachWithin(step, buffer, scope), scope);
+    System reach = reachWithin(step, buffer, scope);
+    // The home of a temporary holds only the part of it that is used.
+    if (transfer.array->home == Array::Home::Temporary)
+      for (auto [dimension, origin, size] :
+           llvm::enumerate(outer->origin, cast<MemRefType>(outer->memref.getType()).getShape()))
+        append(reach, insideOf({origin, size}, dimension));
+    auto [in, out] = findTransferBoxes(dependences, buffer, box, reach, scope);
     if (in)
       inbound.emplace_back(transfer).box = *in;
     if (out)

@@ -28,9 +28,7 @@ public:
           box.push_back(form);
 
       Linear subscript = Linear::of(var);
-      const auto &[origin, size] = footprint[dimension];
-      box.push_back(subscript * origin.divisor + (origin.divisor - 1) - origin.numerator);
-      box.push_back(origin.numerator - (subscript - (size - 1)) * origin.divisor);
+      append(box, insideOf(footprint[dimension], dimension));
       if (array.sizes[dimension])
         append(box, {subscript, *array.sizes[dimension] - 1 - subscript});
     }
@@ -86,6 +84,13 @@ private:
 };
 
 } // namespace
+
+System insideOf(const Extent &extent, unsigned dimension) {
+  const auto &[origin, size] = extent;
+  Linear subscript = Linear::of(subscriptVariable(dimension));
+  return {subscript * origin.divisor + (origin.divisor - 1) - origin.numerator,
+          origin.numerator - (subscript - (size - 1)) * origin.divisor};
+}
 
 TransferBoxes findTransferBoxes(const Dependences &dependences, const Buffer &buffer,
                                 const Box &footprint, const System &reach, const Scope &scope) {

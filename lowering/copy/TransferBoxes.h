@@ -13,6 +13,9 @@ struct TransferBoxes {
   std::optional<TransferBox> in, out;
 };
 
+/// Keeps the subscript of `dimension` within `extent`.
+System insideOf(const Extent &extent, unsigned dimension);
+
 /// Both boxes lie within `footprint`, `reach` and the array. Each element of `out` is either
 /// written in `scope` or lies in `in`.
 TransferBoxes findTransferBoxes(const Dependences &dependences, const Buffer &buffer,

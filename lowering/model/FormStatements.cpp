@@ -253,9 +253,13 @@ private:
         continue;
       int budget = mostRepeatedOps;
       std::optional<Cell> cell;
-      // Lanes cannot load an index, which has 64 bits in memory, but can load what it was cast from.
-      auto cast = dyn_cast<arith::IndexCastOp>(op);
-      Value stored = cast && result.getType().isIndex() && cast.getIn().getParentBlock() == op->getBlock() ? cast.getIn() : result;
+      // Lanes cannot load an index, which has 64 bits in memory, but can load what it was cast
+      // from.
+      auto widening = dyn_cast<arith::IndexCastOp>(op);
+      Value stored = widening && result.getType().isIndex() &&
+                             widening.getIn().getParentBlock() == op->getBlock()
+                         ? widening.getIn()
+                         : result;
       if (!isRepeatable(op, budget)) {
         cell = createCell(op->getLoc(), stored.getType(), home->getBlock());
         OpBuilder atEnd = OpBuilder::atBlockEnd(home.getBody());

@@ -157,6 +157,11 @@ Obstacles settleSubscripts(Model &model, int number) {
       else if (!subscript)
         neighbourhood = reading;
     }
+    access.spans.clear();
+    for (auto [dimension, subscript] : llvm::enumerate(access.subscripts))
+      if (subscript && subscript->numerator.uses([&](Var var) { return !model.isLoop(var); }))
+        if (Range span = rangeOf(statement.domain, subscript->numerator); span.isBounded())
+          access.spans[dimension] = span;
   }
   return std::move(reader.obstacles);
 }

@@ -131,6 +131,7 @@ int Model::addStatement(Statement statement, std::vector<Access> own) {
   int number = statements.size();
   statement.domain = project(statement.domain, [](Var) { return true; });
   statement.ranges.clear();
+  statement.density = 0;
   for (Var loop : statement.loops)
     statement.ranges.push_back(rangeOf(statement.domain, Linear::of(loop)));
   unboundedDepth = std::max<int64_t>(

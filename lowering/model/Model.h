@@ -53,6 +53,9 @@ struct Access {
   /// Where some of the unknown subscripts stay. It may be shorter than `subscripts`.
   std::vector<std::optional<Neighbourhood>> neighbourhoods;
 
+  /// The values of each subscript's numerator, where it has parameters that the domain bounds.
+  std::map<unsigned, Range> spans;
+
   const Neighbourhood *neighbourhoodOf(unsigned dimension) const {
     return dimension < neighbourhoods.size() && neighbourhoods[dimension]
                ? &*neighbourhoods[dimension]
@@ -67,6 +70,7 @@ struct Statement {
   System domain;
   std::vector<std::pair<mlir::Value, Linear>> counters; ///< The value of each induction variable.
   std::vector<int> accesses;
+  mutable double density = 0; ///< Kept by densityOf, once it has been asked.
 
   /// The depth of `loop`, or -1 if it is not around this statement.
   int depthOf(Var loop) const {

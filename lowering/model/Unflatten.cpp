@@ -103,6 +103,7 @@ bool unflatten(Model &model, Array &array) {
   for (auto [access, own] : llvm::zip(array.accesses, subscripts)) {
     model.accesses[access].subscripts = std::move(own);
     model.accesses[access].neighbourhoods.clear();
+    model.accesses[access].spans.clear();
   }
   return true;
 }

@@ -19,9 +19,9 @@ using Statements = std::vector<int>;
 
 class Planner {
 public:
-  Planner(Dependences &dependences, const CompileOptions &options)
+  Planner(Dependences &dependences, const CompileOptions &options, Effort &effort)
       : dependences(dependences), model(dependences.model), target(options.target),
-        options(options), nests(dependences, options) {}
+        options(options), nests(dependences, options), effort(effort) {}
 
   /// A step with no tile loops of its own, around the steps that run `statements`.
   PlannedStep planSequence(const Statements &statements, const Edges &edges,
@@ -90,7 +90,9 @@ private:
     auto [entry, isNew] = knownLeaves.try_emplace({statements, narrowed(around, statements)});
     if (isNew) {
       searched += statements.size();
-      nests.isHurried = searched > patience;
+      for (int statement : statements)
+        effort.spent += model.statements[statement].accesses.size();
+      nests.isHurried = searched > patience || effort.isUsedUp();
       Edges edges = within(all, statements);
       entry->second =
           searchTiles(dependences, statements, edges,
@@ -245,15 +247,17 @@ private:
   const Target &target;
   const CompileOptions &options;
   NestSearch nests;
+  Effort &effort;
   size_t searched = 0;
   std::map<std::pair<Statements, Surroundings>, PlannedStep> knownLeaves, knownLoops;
 };
 
 } // namespace
 
-PlannedStep planRegion(Dependences &dependences, const CompileOptions &options, int64_t capacity) {
+PlannedStep planRegion(Dependences &dependences, const CompileOptions &options, int64_t capacity,
+                       Effort &effort) {
   Statements statements = dependences.model.allStatements();
-  PlannedStep planned = Planner(dependences, options)
+  PlannedStep planned = Planner(dependences, options, effort)
                             .planSequence(statements, dependences.among(statements), {0, capacity});
   if (planned.step.buffers.empty() && planned.step.children.size() == 1)
     planned.step = Step(std::move(planned.step.children.front()));

@@ -8,10 +8,12 @@
 namespace sluice {
 namespace {
 
-/// Larger regions keep their loops, and so does any once this many statements have been planned.
-constexpr size_t largestRegion = 24, patience = 120;
+/// Larger regions keep their loops, and no further form is planned once this much effort is spent.
+constexpr size_t largestRegion = 24, patience = 2000;
 /// A plan this close to its roofline is kept, and a rewrite must gain this much.
 constexpr double goodRatio = 1.25, leastGain = 1.04;
+/// After a proposal this much slower, the others of its kind are not planned.
+constexpr double hopeless = 8;
 
 /// The cycles of the arithmetic on full lanes, or of moving each array once.
 double rooflineOf(const Model &model, const Target &target) {
@@ -71,14 +73,16 @@ struct Outcome {
   }
 };
 
-PlannedStep planForm(const Model &model, const CompileOptions &options, int64_t capacity) {
+PlannedStep planForm(const Model &model, const CompileOptions &options, int64_t capacity,
+                     Effort &effort) {
   Dependences dependences(model);
-  return planRegion(dependences, options, capacity);
+  return planRegion(dependences, options, capacity, effort);
 }
 
-Outcome search(const Model &model, const CompileOptions &options, int64_t capacity) {
+Outcome search(const Model &model, const CompileOptions &options, int64_t capacity,
+               Effort &effort) {
   RewrittenModel first = clipped(model);
-  Outcome best{first, planForm(first.model, options, capacity),
+  Outcome best{first, planForm(first.model, options, capacity, effort),
                rooflineOf(first.model, options.target)};
   // Small kernels spend a few round trips to DRAM on starting and ending, whatever their loops.
   double goal = goodRatio * best.roofline + 20.0 * options.target.dram.latency;
@@ -91,16 +95,18 @@ Outcome search(const Model &model, const CompileOptions &options, int64_t capaci
       skewing,
       blockingTriangles,
       splittingAtCrossings};
-  size_t searched = model.statements.size();
+  effort.allowed = patience;
   for (const auto &propose : proposers) {
-    if (best.planned.cycles <= goal || searched > patience)
+    if (best.planned.cycles <= goal || effort.isUsedUp())
       break;
     double limit = best.planned.cycles / leastGain;
     for (RewrittenModel &proposal : propose(best.form)) {
-      searched += proposal.model.statements.size();
-      if (searched > patience)
+      if (effort.isUsedUp())
         break;
-      if (PlannedStep own = planForm(proposal.model, options, capacity); own.cycles < limit) {
+      PlannedStep own = planForm(proposal.model, options, capacity, effort);
+      if (own.cycles > hopeless * best.planned.cycles)
+        break;
+      if (own.cycles < limit) {
         limit = own.cycles;
         best.planned = std::move(own);
         best.form = std::move(proposal);
@@ -174,12 +180,13 @@ bool repeatsSteps(const Step &step) {
 
 PlannedRegion searchRewrites(const Model &source, const CompileOptions &options, int64_t capacity) {
   Model model = source;
+  Effort effort;
   bool unflattens = options.vectorizes && unflatten(model);
   auto plainly = [&](const Model &form) {
-    return Outcome{{form}, planForm(form, options, capacity)};
+    return Outcome{{form}, planForm(form, options, capacity, effort)};
   };
   bool searches = options.vectorizes && model.statements.size() <= largestRegion;
-  Outcome general = searches ? search(model, options, capacity) : plainly(model);
+  Outcome general = searches ? search(model, options, capacity, effort) : plainly(model);
   PlannedRegion region{{general.version({unflattens})}, general.planned.cycles};
   if (unflattens) {
     Outcome fallback = plainly(source);
@@ -189,8 +196,9 @@ PlannedRegion searchRewrites(const Model &source, const CompileOptions &options,
   }
 
   // A plan for any size that goes back to DRAM again and again is poor for data that would fit.
-  if (!searches || !(general.planned.isDirect || repeatsSteps(general.planned.step) ||
-                     (!general.isGood && general.planned.step.children.size() > 1)))
+  if (!searches || effort.isUsedUp() ||
+      !(general.planned.isDirect || repeatsSteps(general.planned.step) ||
+        (!general.isGood && general.planned.step.children.size() > 1)))
     return region;
   Premise small = findFittingLimits(clipped(model).model, capacity);
   small.unflattens = unflattens;
@@ -199,7 +207,7 @@ PlannedRegion searchRewrites(const Model &source, const CompileOptions &options,
       small.limits.rbegin()->first >= std::ssize(source.indices.variables) ||
       llvm::errorToBool(applyPremise(model, small)))
     return region;
-  if (Outcome own = search(model, options, capacity);
+  if (Outcome own = search(model, options, capacity, effort);
       !own.planned.isDirect && !std::isinf(own.planned.cycles))
     region.plan.push_back(own.version(small));
   return region;

@@ -175,7 +175,8 @@ double TileCostModel::stolenCycles(const Candidate &candidate, const ChosenNests
             std::abs(stride) > longestSegment)
           chance = std::max(chance, dmaCollisions(stride * bytes, target) -
                                         dmaCollisions(wordBytes, target));
-  return chance * volumeOf(candidate.box) * 8 * wordBytes / target.vector.datapathBits;
+  // Only about half of the beats meet a transfer.
+  return chance / 2 * volumeOf(candidate.box) * 8 * wordBytes / target.vector.datapathBits;
 }
 
 TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,

@@ -63,14 +63,20 @@ static double densityWithin(const Model &model, int number, const System &domain
     for (auto [value, loop, range] : llvm::zip(point, statement.loops, statement.ranges))
       value = (range.hasLow() ? range.low : 0) + random() % extentOf(model, number, loop);
     inside += llvm::all_of(couplings, [&](const Linear &form) {
-      return form.map([&](Var loop) { return point[statement.depthOf(loop)]; }).constant >= 0;
+      int64_t value = form.constant;
+      for (const auto &[loop, weight] : form.terms)
+        value += weight * point[statement.depthOf(loop)];
+      return value >= 0;
     });
   }
   return static_cast<double>(inside) / samples;
 }
 
-double densityOf(const Model &model, int statement) {
-  return densityWithin(model, statement, model.statements[statement].domain);
+double densityOf(const Model &model, int number) {
+  const Statement &statement = model.statements[number];
+  if (statement.density == 0)
+    statement.density = densityWithin(model, number, statement.domain);
+  return statement.density;
 }
 
 double densityOf(const Model &model, const Access &access, unsigned depth) {

@@ -42,6 +42,8 @@ Extent wholeExtent(const Model &model, ArrayRef<int> accesses, unsigned dimensio
     Range range;
     if (const std::optional<Quotient> &subscript = access.subscripts[dimension]) {
       Spread spread = spreadOf(model, access.statement, subscript->numerator, {});
+      if (auto span = access.spans.find(dimension); span != access.spans.end())
+        spread = {0, span->second};
       if (spread.base.isConstant() && spread.offsets.isBounded())
         range = {llvm::divideFloorSigned(spread.offsets.low, subscript->divisor),
                  llvm::divideFloorSigned(spread.offsets.high, subscript->divisor)};

@@ -117,3 +117,33 @@ func.func @lanes_stop_at_the_distance_of_a_recurrence(%y: memref<9000xi32>) {
   }
   return
 }
+
+// -----
+
+// Lanes are combined once, not once a row.
+// CHECK: remark: plan: statements 1, lanes kept apart along line [[#@LINE + 3]], {{[0-9]+}} lanes reduce
+func.func @sum_of_short_rows(%x: memref<900x23xi32>) -> i32 {
+  %zero = arith.constant 0 : i32
+  %total = affine.for %i = 0 to 900 iter_args(%outer = %zero) -> i32 {
+    %sum = affine.for %j = 0 to 23 iter_args(%s = %outer) -> i32 {
+      %v = affine.load %x[%i, %j] : memref<900x23xi32>
+      %next = arith.addi %s, %v : i32
+      affine.yield %next : i32
+    }
+    affine.yield %sum : i32
+  }
+  return %total : i32
+}
+
+// -----
+
+// A clamped subscript stays near its loop, so an array that does not fit is still tiled.
+// CHECK: remark: plan: tiles of {{[0-9]+}} along line [[#@LINE + 2]]
+func.func @clamped(%x: memref<90000xf32>, %y: memref<90000xf32>) {
+  affine.for %i = 0 to 90000 {
+    %before = affine.max affine_map<(i) -> (i - 3, 0)>(%i)
+    %v = memref.load %x[%before] : memref<90000xf32>
+    affine.store %v, %y[%i] : memref<90000xf32>
+  }
+  return
+}

@@ -32,6 +32,13 @@ foreach(source ${others})
   check_kernel(${source} iss-128k quick --sim iss --reorder 1)
 endforeach()
 
+# These need their loops rewritten, or several buffers for one array.
+file(GLOB shapes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/shapes/*.mlir)
+foreach(source ${shapes})
+  check_kernel(${source} iss-128k quick --sim iss --reorder 1)
+  check_kernel(${source} iss-8k long --scratchpad 8KiB --sim iss --reorder 1)
+endforeach()
+
 foreach(sizes "0x5;5x3;0x3" "3x0;0x4;3x4" "1x1;1x1;1x1" "67x301;301x45;67x45")
   list(JOIN sizes _ variant)
   check_kernel(${PROJECT_SOURCE_DIR}/bench/dynamic/matmul.mlir ${variant} quick ${sizes} --sim iss)
