@@ -70,6 +70,16 @@ LogicalResult checkFit(const Build &build, const CompileOptions &options) {
   return success();
 }
 
+/// A stack that outgrows its allowance takes room that the buffers leave free, with no new plan.
+FailureOr<Build> buildWithRoomForStack(ModuleOp scheduled, CompileOptions &options) {
+  FailureOr<Build> build = buildProgram(scheduled, options);
+  if (failed(build) || build->reservedBytes() <= options.reservedBytes ||
+      build->reservedBytes() + build->needs.bufferBytes > options.scratchpadBytes())
+    return build;
+  options.reservedBytes = build->reservedBytes();
+  return buildProgram(scheduled, options);
+}
+
 /// The outputs that are not the linked program come from a translation of their own.
 LogicalResult emitUnlinked(ModuleOp scheduled, const Build &build, const CompileOptions &options,
                            EmitKind kind, Compilation &result) {
@@ -207,7 +217,7 @@ FailureOr<Compilation> compile(ModuleOp source, const CompileOptions &given, Emi
     FailureOr<Build> build = holdingDiagnostics(context, diagnostics, [&]() -> FailureOr<Build> {
       if (failed(mergeInPlace(*scheduled, options)) || failed(runStages(*scheduled, options)))
         return failure();
-      return buildProgram(*scheduled, options);
+      return buildWithRoomForStack(*scheduled, options);
     });
     if (succeeded(build) ? tighten(options, *build) : widenMargin(margin, *scheduled, options))
       continue;
@@ -222,11 +232,7 @@ FailureOr<Compilation> compile(ModuleOp source, const CompileOptions &given, Emi
 FailureOr<Compilation> compileScheduled(ModuleOp scheduled, const CompileOptions &given,
                                         EmitKind kind) {
   CompileOptions options = given;
-  FailureOr<Build> build = buildProgram(scheduled, options);
-  if (succeeded(build) && build->reservedBytes() > options.reservedBytes) {
-    options.reservedBytes = build->reservedBytes();
-    build = buildProgram(scheduled, options);
-  }
+  FailureOr<Build> build = buildWithRoomForStack(scheduled, options);
   if (failed(build))
     return failure();
   return package(scheduled, std::move(*build), options, kind);
