@@ -20,9 +20,4 @@ add_subdirectory(copypass)
 add_subdirectory(emit)
 add_subdirectory(narrow)
 
-# Most of a compile is spent in the planner's search.
-foreach(library SluiceModel SluiceSchedule SluiceRegisters SluicePlan)
-  target_compile_options(${library} PRIVATE $<$<CONFIG:Release>:-O2>)
-endforeach()
-
 sluice_library(SluiceCompiler SOURCES Compiler.cpp LINK SluiceEmit SluicePipeline SluiceSource)

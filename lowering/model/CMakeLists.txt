@@ -5,3 +5,4 @@ sluice_stage(SluiceModel
           Linear.cpp LocalReader.cpp LowerAffineStructure.cpp Model.cpp ModelStage.cpp Polyhedra.cpp
           SplitStatements.cpp Temporaries.cpp Unflatten.cpp
   LINK ${ISL})
+set_source_files_properties(Linear.cpp Polyhedra.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -29,8 +29,13 @@ constexpr unsigned long islOperations = 50'000;
 constexpr size_t mostScaledVariables = 6;
 constexpr Var objective = INT_MAX;
 
+/// In constraints handled. A question to isl takes as long as some thousands.
+thread_local uint64_t work = 0;
+constexpr uint64_t islWork = 4000;
+
 /// Tightens each constraint to its integer points and keeps the tightest of parallel ones.
 void simplify(System &system) {
+  work += system.size();
   for (Linear &form : system) {
     int64_t divisor = 0;
     for (const Linear::Term &term : form.terms)
@@ -174,7 +179,10 @@ using IslVal = std::unique_ptr<isl_val, Deleter<isl_val_free>>;
 /// An isl space whose dimensions are the given variables. Each one starts a new budget.
 class IslSpace {
 public:
-  IslSpace() { isl_ctx_reset_operations(context()); }
+  IslSpace() {
+    isl_ctx_reset_operations(context());
+    work += islWork;
+  }
 
   void addVariables(const System &system, llvm::function_ref<bool(Var)> matches) {
     for (const Linear &form : system)
@@ -244,6 +252,8 @@ Range tighten(Range range, const System &system) {
 }
 
 } // namespace
+
+uint64_t polyhedralWork() { return work; }
 
 Range rangeOf(const System &system, const Linear &form) {
   System problem = system;

@@ -8,6 +8,9 @@
 
 namespace sluice {
 
+/// Grows with the time that this thread has spent on such questions, but is the same in every run.
+uint64_t polyhedralWork();
+
 /// The values that `form` takes; empty if the system has no point.
 Range rangeOf(const System &system, const Linear &form);
 

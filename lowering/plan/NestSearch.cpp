@@ -145,8 +145,9 @@ bool isReductionLoop(Dependences &dependences, int statement, Edges edges, Float
   return carries;
 }
 
-NestSearch::NestSearch(Dependences &dependences, const CompileOptions &options)
-    : dependences(dependences), model(dependences.model), options(options),
+NestSearch::NestSearch(Dependences &dependences, const CompileOptions &options,
+                       const Effort &effort)
+    : dependences(dependences), model(dependences.model), options(options), effort(effort),
       registers{model, options} {
   constexpr double negligibleShare = 0.002;
   for (int statement : model.allStatements())
@@ -156,6 +157,8 @@ NestSearch::NestSearch(Dependences &dependences, const CompileOptions &options)
 
 std::vector<Axis> NestSearch::parallelAxes(const std::vector<int> &statements, const Edges &edges,
                                            unsigned depth) const {
+  if (effort.abandons())
+    return {};
   std::vector<Axis> axes = findAxes(dependences, statements, edges, depth);
   llvm::erase_if(axes, [&](const Axis &axis) {
     return !isAlongAll(axis) || orderingOf(dependences, edges, axis) != Ordering::Parallel;
@@ -240,13 +243,18 @@ Choice NestSearch::asCycle(const std::vector<int> &statements, const Edges &edge
   unsigned common = model.commonDepth(statements);
   ChosenNests best = chooseNests(model, *choices.front(), {});
   const NestEstimate &leaf = *best.leaves.front();
-  bool isGood = leaf.isVector() && best.cycles < 1.5 * leaf.pipeCycles({});
+  // A few channels fill no vector, and the loop inside them may.
+  bool fillsLanes =
+      leaf.isVector() && llvm::none_of(leaf.nest.loops, [&](const PointLoop &loop) {
+        return loop.lanes && extentOf(model, loop.axis) < options.target.vector.registerBits / 32;
+      });
+  bool isGood = fillsLanes && best.cycles < 1.5 * leaf.pipeCycles({});
   bool hasInnerLoops = llvm::any_of(
       statements, [&](int each) { return model.statements[each].loops.size() > depth + 1; });
-  if (common > depth && hasInnerLoops && !isGood) {
+  if (common > depth && hasInnerLoops && !isGood && !effort.abandons()) {
     Axis axis = axisOfLoop(statements, model.statements[statements.front()].loops[depth]);
     if (statements.size() > 1 || orderingOf(dependences, edges, axis) != Ordering::Parallel ||
-        !leaf.isVector())
+        !fillsLanes)
       choices.push_back(
           combine(Kind::Loop,
                   {search(statements, atOnePosition(dependences, edges, axis), depth + 1)}, axis));
@@ -263,7 +271,7 @@ Choice NestSearch::fuseGreedily(ArrayRef<std::vector<int>> units, const Edges &e
   std::vector<int> open;
   for (const std::vector<int> &unit : units) {
     Choice alone = asCycle(unit, within(edges, unit), depth);
-    if (!open.empty() && !isHurried && shareAnArray(model, open, unit)) {
+    if (!open.empty() && !isHurried && !effort.isLong() && shareAnArray(model, open, unit)) {
       std::vector<int> both = merged(open, unit);
       Choice fused = asOneNest(both, within(edges, both), depth);
       if (untiledCycles(fused) <= 1.02 * (untiledCycles(parts.back()) + untiledCycles(alone))) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lowering/plan/Axes.h"
+#include "lowering/plan/Effort.h"
 #include "lowering/plan/RegisterTiles.h"
 
 namespace sluice {
@@ -37,7 +38,7 @@ bool isReductionLoop(Dependences &dependences, int statement, Edges edges, Float
 
 class NestSearch {
 public:
-  NestSearch(Dependences &dependences, const CompileOptions &options);
+  NestSearch(Dependences &dependences, const CompileOptions &options, const Effort &effort);
 
   /// The outer `depth` source loops are fixed, and `edges` are those that stay within them.
   std::shared_ptr<const NestChoice> search(const std::vector<int> &statements, const Edges &edges,
@@ -66,6 +67,7 @@ private:
   Dependences &dependences;
   const Model &model;
   const CompileOptions &options;
+  const Effort &effort;
   RegisterSearch registers;
   std::map<Key, Choice> knownSearches, knownNests, knownCycles;
 };

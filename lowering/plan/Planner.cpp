@@ -21,7 +21,7 @@ class Planner {
 public:
   Planner(Dependences &dependences, const CompileOptions &options, Effort &effort)
       : dependences(dependences), model(dependences.model), target(options.target),
-        options(options), nests(dependences, options), effort(effort) {}
+        options(options), nests(dependences, options, effort), effort(effort) {}
 
   /// A step with no tile loops of its own, around the steps that run `statements`.
   PlannedStep planSequence(const Statements &statements, const Edges &edges,
@@ -50,8 +50,9 @@ private:
   bool isTemporary(int array) const { return model.arrays[array].home == Array::Home::Temporary; }
 
   bool deservesSecondLook(const PlannedStep &planned) const {
-    return std::isinf(planned.cycles) || planned.isDirect ||
-           (!nests.isHurried && planned.cycles > poorRatio * planned.idealCycles);
+    return !effort.abandons() &&
+           (std::isinf(planned.cycles) || planned.isDirect ||
+            (!nests.isHurried && planned.cycles > poorRatio * planned.idealCycles));
   }
 
   /// Runs of units between which per-iteration temporaries pass.
@@ -88,11 +89,13 @@ private:
   const PlannedStep &planLeaf(const Statements &statements, const Edges &all,
                               const Surroundings &around) {
     auto [entry, isNew] = knownLeaves.try_emplace({statements, narrowed(around, statements)});
-    if (isNew) {
+    if (isNew && effort.abandons()) {
+      entry->second.step.statements = statements;
+    } else if (isNew) {
       searched += statements.size();
       for (int statement : statements)
-        effort.spent += model.statements[statement].accesses.size();
-      nests.isHurried = searched > patience || effort.isUsedUp();
+        effort.addAccesses(model.statements[statement].accesses.size());
+      nests.isHurried = searched > patience || effort.isLong();
       Edges edges = within(all, statements);
       entry->second =
           searchTiles(dependences, statements, edges,

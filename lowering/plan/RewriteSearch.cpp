@@ -1,6 +1,7 @@
 // Greedy: each kind of proposal is tried once, on the best form so far, while that is still slow.
 #include "lowering/plan/RewriteSearch.h"
 
+#include "lowering/model/Delinearize.h"
 #include "lowering/model/Unflatten.h"
 #include "lowering/plan/Proposals.h"
 #include "lowering/registers/Timing.h"
@@ -8,8 +9,8 @@
 namespace sluice {
 namespace {
 
-/// Larger regions keep their loops, and no further form is planned once this much effort is spent.
-constexpr size_t largestRegion = 24, patience = 2000;
+/// Larger regions keep their loops.
+constexpr size_t largestRegion = 24;
 /// A plan this close to its roofline is kept, and a rewrite must gain this much.
 constexpr double goodRatio = 1.25, leastGain = 1.04;
 /// After a proposal this much slower, the others of its kind are not planned.
@@ -43,6 +44,18 @@ Proposals staging(RewrittenModel own, const CompileOptions &options) {
          bankConflicts(array.sizes.back()->constant * array.elementBytes, options.target) > 1))
       own.apply({.kind = Rewrite::Kind::Stage, .access = array.accesses.front()});
   }
+  return own.rewrites.size() > before ? Proposals{std::move(own)} : Proposals();
+}
+
+/// So do the frames of a signal.
+Proposals unfolding(RewrittenModel own, const Target &target) {
+  size_t before = own.rewrites.size();
+  for (const Array &array : own.model.arrays)
+    for (int64_t pitch : array.rank() ? pitchesOf(own.model, array, array.rank() - 1) : Pitches())
+      if (bankConflicts(pitch * array.elementBytes, target) > 1 &&
+          own.apply(
+              {.kind = Rewrite::Kind::Unfold, .size = pitch, .access = array.accesses.front()}))
+        break;
   return own.rewrites.size() > before ? Proposals{std::move(own)} : Proposals();
 }
 
@@ -89,13 +102,14 @@ Outcome search(const Model &model, const CompileOptions &options, int64_t capaci
   const std::function<Proposals(const RewrittenModel &)> proposers[] = {
       [&](const RewrittenModel &given) { return staging(given, options); },
       settlingDivisions,
+      [&](const RewrittenModel &given) { return unfolding(given, options.target); },
       gathering,
       peelingEdges,
       pivoting,
       skewing,
       blockingTriangles,
       splittingAtCrossings};
-  effort.allowed = patience;
+  effort.hasPlan = true;
   for (const auto &propose : proposers) {
     if (best.planned.cycles <= goal || effort.isUsedUp())
       break;
@@ -182,14 +196,14 @@ PlannedRegion searchRewrites(const Model &source, const CompileOptions &options,
   Model model = source;
   Effort effort;
   bool unflattens = options.vectorizes && unflatten(model);
-  auto plainly = [&](const Model &form) {
-    return Outcome{{form}, planForm(form, options, capacity, effort)};
-  };
+
   bool searches = options.vectorizes && model.statements.size() <= largestRegion;
-  Outcome general = searches ? search(model, options, capacity, effort) : plainly(model);
+  Outcome general = searches ? search(model, options, capacity, effort)
+                             : Outcome{{model}, planForm(model, options, capacity, effort)};
   PlannedRegion region{{general.version({unflattens})}, general.planned.cycles};
   if (unflattens) {
-    Outcome fallback = plainly(source);
+    Effort own;
+    Outcome fallback{{source}, planForm(source, options, capacity, own)};
     if (!(general.planned.cycles < fallback.planned.cycles) || std::isinf(fallback.planned.cycles))
       return {{fallback.version()}, fallback.planned.cycles};
     region.plan.insert(region.plan.begin(), fallback.version());

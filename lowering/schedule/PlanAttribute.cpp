@@ -9,7 +9,8 @@ using namespace mlir;
 namespace sluice {
 namespace {
 
-constexpr std::array<StringLiteral, 5> rewriteNames = {"clip", "stage", "split", "strip", "hoist"};
+constexpr std::array<StringLiteral, 6> rewriteNames = {"clip",  "stage", "split",
+                                                       "strip", "hoist", "unfold"};
 
 class PlanWriter {
 public:
@@ -41,9 +42,11 @@ private:
   Attribute write(const Rewrite &rewrite) {
     using Kind = Rewrite::Kind;
     Attribute kind = builder.getStringAttr(rewriteNames[llvm::to_underlying(rewrite.kind)]);
-    if (rewrite.kind == Kind::Clip || rewrite.kind == Kind::Stage)
-      return record({{"kind", kind},
-                     {"access", rewrite.kind == Kind::Stage ? number(rewrite.access) : nullptr}});
+    if (rewrite.kind == Kind::Clip)
+      return record({{"kind", kind}});
+    if (rewrite.kind == Kind::Stage || rewrite.kind == Kind::Unfold)
+      return record(
+          {{"kind", kind}, {"access", number(rewrite.access)}, {"size", number(rewrite.size, 1)}});
     if (rewrite.kind == Kind::Hoist) {
       std::vector<int64_t> statements, shifts;
       for (const auto &[statement, position] : rewrite.axis) {
@@ -239,7 +242,8 @@ private:
       return {};
     }
     Rewrite rewrite{static_cast<Kind>(kind)};
-    if (rewrite.kind == Kind::Stage) {
+    rewrite.size = number(fields, "size", 1, INT32_MAX);
+    if (rewrite.kind == Kind::Stage || rewrite.kind == Kind::Unfold) {
       rewrite.access = number(fields.get("access"), "access", 0, std::ssize(model.accesses) - 1);
     } else if (rewrite.kind == Kind::Hoist) {
       rewrite.depth = number(fields, "loop", 0, largest);
@@ -251,7 +255,6 @@ private:
       rewrite.statement = number(fields, "statement", 0, model.statements.size() - 1);
       ArrayRef<Var> loops = model.statements[rewrite.statement].loops;
       rewrite.depth = number(fields.get("loop"), "loop", 0, std::ssize(loops) - 1);
-      rewrite.size = number(fields, "size", 1, INT32_MAX);
       rewrite.at =
           readForm(list(fields, "counters"), loops.take_front(rewrite.depth), -largest, largest) +
           readForm(list(fields, "parameters"), model.parameters(), -largest, largest);

@@ -1,5 +1,6 @@
 #include "lowering/schedule/Rewrite.h"
 
+#include "lowering/model/Delinearize.h"
 #include "lowering/model/LocalReader.h"
 #include "lowering/model/Polyhedra.h"
 #include "lowering/model/Unflatten.h"
@@ -363,7 +364,17 @@ private:
 } // namespace
 
 Error applyRewrite(Model &model, const Rewrite &rewrite) {
-  return Rewriter(model).run(rewrite).moveInto(model);
+  if (rewrite.kind != Rewrite::Kind::Unfold)
+    return Rewriter(model).run(rewrite).moveInto(model);
+  const Access &access = model.accesses[rewrite.access];
+  Array &array = model.arrays[access.array];
+  if (array.rank() >= mostLoops || !unfold(model, array, rewrite.size))
+    return refuse("only an array of static shape that is not written, and holds all its frames, "
+                  "can be unfolded");
+  model.history.emplace_back(access.op->getLoc(), "loops read this array frame by frame");
+  for (int statement : model.allStatements())
+    settleSubscripts(model, statement);
+  return Error::success();
 }
 
 Error applyPremise(Model &model, const Premise &premise) {

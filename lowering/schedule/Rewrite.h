@@ -11,12 +11,13 @@ namespace sluice {
 
 struct Rewrite {
   enum class Kind {
-    Clip,  ///< Bounds the run-time sizes by the arrays that they index.
-    Stage, ///< The array of `access`, which is in the scratchpad, may be copied like any other.
-    Split, ///< The loop becomes two: one below `at`, and one from there on.
-    Strip, ///< The loop becomes one over blocks of `size`, counted from `at`, around one in a
-           ///< block.
-    Hoist, ///< The statements of `axis` run under a new loop along it, at `depth`.
+    Clip,   ///< Bounds the run-time sizes by the arrays that they index.
+    Stage,  ///< The array of `access`, which is in the scratchpad, may be copied like any other.
+    Split,  ///< The loop becomes two: one below `at`, and one from there on.
+    Strip,  ///< The loop becomes one over blocks of `size`, counted from `at`, around one in a
+            ///< block.
+    Hoist,  ///< The statements of `axis` run under a new loop along it, at `depth`.
+    Unfold, ///< The array of `access` counts as frames that start `size` apart.
   };
   Kind kind = Kind::Clip;
   int statement = 0; ///< With `depth`, it names a loop.
