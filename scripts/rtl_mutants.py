@@ -66,7 +66,7 @@ class Finder:
 
     def miscount(self, span: Span) -> None:
         # One signed bit changes neither the width nor the signedness of the sum.
-        self.add(span, "off by one", [(f"{sign} 1", "((", f") {sign} signed'(@))") for sign in "+-"])
+        self.add(span, "off by one", [(f"{sign} 1'sb1", "((", f") {sign} signed'(@))") for sign in "+-"])
 
     def drop(self, span: Span, operator: str) -> None:
         self.add(span, "dropped term", [("is taken as true", "((", ") || @)") if operator == "&&"

@@ -19,3 +19,5 @@ add_test(NAME package COMMAND ${lit} --param long=1 ${CMAKE_CURRENT_SOURCE_DIR}/
 set_tests_properties(package PROPERTIES LABELS long)
 add_test(NAME browser COMMAND ${lit} --param long=1 ${CMAKE_CURRENT_SOURCE_DIR}/profile/browser.test)
 set_tests_properties(browser PROPERTIES LABELS long)
+add_test(NAME bench COMMAND ${lit} --param long=1 ${CMAKE_CURRENT_SOURCE_DIR}/bringup/bench.test)
+set_tests_properties(bench PROPERTIES LABELS long)

@@ -6,5 +6,7 @@ sluice_library(SluiceBringup
           Runner.cpp Soak.cpp StopTests.cpp Suite.cpp Test.cpp TimingTests.cpp TrapTests.cpp
           VectorClasses.cpp VectorTests.cpp
   LINK SluiceRandom)
-# The time goes to the simulators and the assembler, and this code takes long to optimise.
-target_compile_options(SluiceBringup PRIVATE -O0)
+# These take long to optimise, and their time goes to the simulators and the assembler.
+get_target_property(cold SluiceBringup SOURCES)
+list(FILTER cold EXCLUDE REGEX "Builder|Host")
+set_source_files_properties(${cold} PROPERTIES COMPILE_OPTIONS -O0)

@@ -6,11 +6,14 @@
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
+#include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -22,6 +25,7 @@ namespace {
 
 using random::text;
 using Status = Result::Status;
+using Model = sim::DeviceOptions::Model;
 using Clock = std::chrono::steady_clock;
 
 constexpr StringRef statusNames[] = {"not run", "passed", "failed", "skipped", "written", "error"};
@@ -68,9 +72,7 @@ struct Worker {
     if (!outcome->failure)
       return Error::success();
     takeFailure(result, *outcome->failure);
-    // The platform can be made only once in a process.
-    if (recipe.shrink && !options.failures.empty() &&
-        options.device.model == sim::DeviceOptions::Model::Rtl)
+    if (recipe.shrink && !options.failures.empty() && options.device.model == Model::Rtl)
       if (Error error = shrink())
         result.reason = "it could not be shrunk: " + toString(std::move(error));
     return Error::success();
@@ -104,18 +106,14 @@ struct Worker {
   Result result{recipe.name};
 };
 
-bool readResult(int file, Result &result) {
-  auto buffer =
-      MemoryBuffer::getOpenFile(file, "", /*FileSize=*/-1, /*RequiresNullTerminator=*/false);
-  auto value = buffer ? expectedToOptional(json::parse((*buffer)->getBuffer())) : std::nullopt;
-  if (!value)
-    return false;
+void readResult(const json::Value &value, Result &result) {
   json::Path::Root root;
-  json::ObjectMapper mapper(*value, root);
+  json::ObjectMapper mapper(value, root);
   std::string status;
   mapper.map("status", status);
   result.status = Status(find(statusNames, status) - statusNames);
   mapper.map("cycles", result.cycles);
+  mapper.map("seconds", result.seconds);
   for (auto [key, field] : {std::pair<StringLiteral, std::string *>{"reason", &result.reason},
                             {"block", &result.block},
                             {"what", &result.what},
@@ -127,43 +125,44 @@ bool readResult(int file, Result &result) {
   mapper.mapOptional("covered", result.covered);
   mapper.mapOptional("listing", result.listing);
   mapper.mapOptional("files", result.files);
-  return true;
 }
 
+/// Processes take the tests in order. Each sends a line with a test's number as it begins one, and
+/// a line with its result as it ends. A model that crashes so takes only that test with it.
 class Farm {
 public:
   Farm(const Target &target, ArrayRef<Recipe> recipes, const CampaignOptions &options)
-      : target(target), recipes(recipes), options(options) {
+      : target(target), recipes(recipes), options(options), isSettled(recipes.size()) {
     for (const Recipe &recipe : recipes)
       campaign.results.push_back({recipe.name});
   }
 
   ~Farm() {
-    for (auto &[process, job] : jobs) {
-      kill(process, SIGKILL);
-      waitpid(process, nullptr, 0);
-      close(job.file);
+    for (const Process &process : processes) {
+      kill(process.id, SIGKILL);
+      waitpid(process.id, nullptr, 0);
+      close(process.pipe);
     }
+    if (queue != MAP_FAILED)
+      munmap(queue, sizeof *queue);
   }
 
   Expected<Campaign> run(function_ref<void(const Result &)> show) {
+    if (queue == MAP_FAILED)
+      return cannotStart();
     if (Error error = saveJunit())
       return error;
-    size_t next = 0, shown = 0;
+    size_t shown = 0;
     while (!caughtSignal) {
-      bool hasWork = next < recipes.size() && (!hasStopped || !options.bundles.empty());
-      if (hasWork && jobs.size() < options.jobs) {
-        if (Error error = start(next++))
+      while (hasWork() && processes.size() < options.jobs)
+        if (Error error = start())
           return error;
-        continue;
-      }
-      if (jobs.empty())
+      if (processes.empty())
         break;
-      collect();
-      auto isOpen = [&](auto &job) { return job.second.index == shown; };
-      while (shown < next && none_of(jobs, isOpen))
+      listen();
+      while (shown < recipes.size() && isSettled[shown])
         show(campaign.results[shown++]);
-      if (Clock::now() >= nextSave)
+      if (hasNews && Clock::now() >= nextSave)
         if (Error error = saveJunit())
           return error;
     }
@@ -176,65 +175,130 @@ public:
   }
 
 private:
-  struct Job {
-    size_t index;
-    int file;
-    Clock::time_point began;
+  struct Queue {
+    std::atomic<size_t> next;
+    std::atomic<bool> hasStopped;
   };
 
-  Error start(size_t index) {
+  struct Process {
+    pid_t id;
+    int pipe;
+    std::string unread;
+    std::optional<size_t> test;
+  };
+
+  static Error cannotStart() {
+    return createStringError("cannot start a process: " + errnoAsErrorCode().message());
+  }
+
+  bool hasWork() const {
+    return queue->next < recipes.size() && (!queue->hasStopped || !options.bundles.empty());
+  }
+
+  void stopAfter(const Result &result) {
+    if ((result.status == Status::Failed || result.status == Status::Error) && !options.keepsGoing)
+      queue->hasStopped = true;
+  }
+
+  Error start() {
     outs().flush();
-    int file = memfd_create("result", MFD_CLOEXEC);
-    pid_t process = file < 0 ? -1 : fork();
-    if (process < 0)
-      return createStringError("cannot start a process: " + errnoAsErrorCode().message());
-    if (process) {
-      jobs[process] = {index, file, Clock::now()};
-      return Error::success();
-    }
+    int ends[2];
+    pid_t id = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+    if (id < 0)
+      return cannotStart();
+    if (id == 0)
+      serve(ends[1]);
+    close(ends[1]);
+    processes.push_back({id, ends[0]});
+    return Error::success();
+  }
+
+  [[noreturn]] void serve(int pipe) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int signal : stopSignals)
-      std::signal(signal, SIG_DFL);
+      if (std::signal(signal, SIG_DFL) == SIG_IGN)
+        std::signal(signal, SIG_IGN);
     // What the RTL prints must not mix with the report, and its $fatal is no fault of Sluice.
     dup2(STDERR_FILENO, STDOUT_FILENO);
     std::signal(SIGABRT, SIG_DFL);
-    Worker worker{target, recipes[index], options};
-    if (Error error = worker.work(options.runs && !hasStopped)) {
-      worker.result.status = Status::Error;
-      worker.result.reason = toString(std::move(error));
+    raw_fd_ostream out(pipe, /*shouldClose=*/false);
+    while (hasWork()) {
+      size_t index = queue->next++;
+      if (index >= recipes.size())
+        break;
+      (out << index << "\n").flush();
+      Clock::time_point began = Clock::now();
+      Worker worker{target, recipes[index], options};
+      if (Error error = worker.work(options.runs && !queue->hasStopped)) {
+        worker.result.status = Status::Error;
+        worker.result.reason = toString(std::move(error));
+      }
+      stopAfter(worker.result);
+      json::Value value = toJSON(worker.result);
+      json::Object &fields = *value.getAsObject();
+      fields["covered"] = worker.result.covered;
+      fields["seconds"] = std::chrono::duration<double>(Clock::now() - began).count();
+      (out << value << "\n").flush();
+      // The platform can be made only once in a process.
+      if (options.device.model != Model::Rtl && options.device.model != Model::Iss)
+        break;
     }
-    json::Value value = toJSON(worker.result);
-    (*value.getAsObject())["covered"] = worker.result.covered;
-    raw_fd_ostream(file, /*shouldClose=*/true) << value;
     std::fflush(stdout);
     _exit(0);
   }
 
-  void collect() {
+  void listen() {
+    std::vector<pollfd> pipes;
+    pipes.reserve(processes.size());
+    for (const Process &process : processes)
+      pipes.push_back({process.pipe, POLLIN});
+    poll(pipes.data(), pipes.size(), /*milliseconds=*/500);
+    for (size_t index = pipes.size(); index-- > 0;)
+      if (pipes[index].revents && !receive(processes[index])) {
+        bury(processes[index]);
+        processes.erase(processes.begin() + index);
+      }
+  }
+
+  /// False once the process has ended.
+  bool receive(Process &process) {
+    std::array<char, 1 << 16> bytes;
+    ssize_t count = sys::RetryAfterSignal(-1, read, process.pipe, bytes.data(), bytes.size());
+    if (count <= 0)
+      return false;
+    process.unread.append(bytes.data(), count);
+    for (size_t end; (end = process.unread.find('\n')) != std::string::npos;) {
+      json::Value value = cantFail(json::parse(StringRef(process.unread).take_front(end)));
+      process.unread.erase(0, end + 1);
+      if (process.test) {
+        readResult(value, campaign.results[*process.test]);
+        isSettled[*process.test] = hasNews = true;
+      }
+      process.test = value.getAsUINT64();
+    }
+    return true;
+  }
+
+  void bury(const Process &process) {
     int status = 0;
-    auto found = jobs.find(waitpid(-1, &status, 0));
-    if (found == jobs.end())
-      return;
-    Job job = jobs.extract(found).mapped();
-    Result &result = campaign.results[job.index];
+    sys::RetryAfterSignal(-1, waitpid, process.id, &status, 0);
+    close(process.pipe);
     if (WIFSIGNALED(status) && is_contained(stopSignals, WTERMSIG(status))) {
       caughtSignal = WTERMSIG(status);
-    } else if (!readResult(job.file, result)) {
+    } else if (process.test) {
+      Result &result = campaign.results[*process.test];
       result.status = Status::Error;
       result.reason = WIFSIGNALED(status)
                           ? text("the simulation ended with signal {0}", WTERMSIG(status))
                           : text("the simulation ended with status {0}", WEXITSTATUS(status));
-    }
-    close(job.file);
-    result.seconds = std::chrono::duration<double>(Clock::now() - job.began).count();
-    if (result.status == Status::Failed || result.status == Status::Error) {
-      hasStopped |= !options.keepsGoing;
-      nextSave = {};
+      isSettled[*process.test] = hasNews = true;
+      stopAfter(result);
     }
   }
 
   /// After each test, as long as that takes under a tenth of the time.
   Error saveJunit() {
+    hasNews = false;
     if (options.junit.empty())
       return Error::success();
     Clock::time_point before = Clock::now();
@@ -250,8 +314,12 @@ private:
   ArrayRef<Recipe> recipes;
   const CampaignOptions &options;
   Campaign campaign;
-  std::map<pid_t, Job> jobs;
-  bool hasStopped = false;
+  std::vector<bool> isSettled;
+  std::vector<Process> processes;
+  /// Shared with the processes, and zero at first.
+  Queue *queue = static_cast<Queue *>(
+      mmap(nullptr, sizeof(Queue), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  bool hasNews = false;
   Clock::time_point nextSave;
 };
 
@@ -297,8 +365,9 @@ Expected<Campaign> runCampaign(const Target &target, ArrayRef<Recipe> recipes,
   // RTL that does not build is refused here, once, and every process finds the model loaded.
   const sim::DeviceOptions &device = options.device;
   if (options.runs && keepsTime(device))
-    if (auto model = sim::loadRtlModel(target, device.rtlFileList, !device.wave.path.empty(),
-                                       !options.lineCoverage.empty());
+    if (auto model = sim::loadRtlModel(target, {.wave = device.wave,
+                                                .fileList = device.rtlFileList,
+                                                .lineCoveragePath = options.lineCoverage});
         !model)
       return model.takeError();
   if (!options.bundles.empty())

@@ -1,4 +1,4 @@
-// Runs tests side by side, each in a process of its own.
+// Runs tests side by side, in processes of their own.
 #pragma once
 
 #include "sim/bringup/Runner.h"

@@ -104,10 +104,10 @@ void window(Builder &b, uint32_t base, uint32_t bytes) {
   writeEachSetOfBytes(b, top);
   b.begin("each address line");
   for (uint32_t flip : {0U, ~0U}) {
-    for (uint32_t bit = 2; bit < bytes; bit *= 2)
+    for (uint32_t bit = 2; bit <= bytes / 2; bit *= 2)
       b.hostWrites(top - (bit & ~3U), bit * 0x9e37'79b9 ^ flip);
-    b.host(HostStep::Overlap, 0, std::countr_zero(bytes) - 1);
-    for (uint32_t bit = 2; bit < bytes; bit *= 2)
+    b.host(HostStep::Overlap, 0, llvm::Log2_32(bytes) - 1);
+    for (uint32_t bit = 2; bit <= bytes / 2; bit *= 2)
       b.hostReads(top - (bit & ~3U), bit * 0x9e37'79b9 ^ flip);
   }
 }

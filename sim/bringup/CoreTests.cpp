@@ -112,6 +112,7 @@ void loadsAndStores(Builder &b) {
   for (const char *user :
        {"add a2, zero, a2", "li a2, 5", "sw a2, 20(s0); lw a2, 20(s0)", "lw a2, 24(s0)",
         "lw zero, 24(s0); add a2, a2, zero", "li a0, 3; div a2, a2, a0", "mul a2, a2, a2",
+        "remu a2, a2, s0", "divu a2, s0, a2", "j 1f; div a2, s0, s0; 1: remu a2, a2, s0",
         "bnez a2, 1f; li a2, 1; 1:", "csrw mscratch, a2; csrr a2, mscratch"}) {
     b.begin(text("a load followed by `{0}`", user));
     b("li a2, 0; lw a2, 16(s0); {0}; nop; nop", user);

@@ -164,6 +164,16 @@ void tagCounts(Builder &b, Route route) {
     b.check("a4");
     b.check("a5");
   }
+  // Each takes a burst, and the first is not back before the last has started.
+  uint32_t most = std::min(dma.queueDepth + dma.burstsInFlight - 2, b.target.dram.latency / 2);
+  for (uint32_t count = 1; count < most; count += 1 + count / 4) {
+    b.begin(text("the count of {0} transfers", count));
+    windows.start(route, {0, 0, dma.alignment});
+    b(".rept {0}; sw zero, {1}(s2); .endr; lw a2, {2}(s2); lw a3, {3}(s2); lw a3, {2}(s2)",
+      count - 1, dma::start1d, dma::tagCount, dma::tagWait);
+    b.expect("a2", count, count);
+    b.check("a3");
+  }
   b.begin("a tag that is used hundreds of times, and polled");
   windows.start(route, {0, 0, 4 * dma.alignment});
   b("li a0, 300; 1: sw zero, {0}(s2); addi a0, a0, -1; bnez a0, 1b\n"
@@ -289,8 +299,8 @@ void addressLines(Builder &b) {
   b.noise(near, 0x200 + 4 * size);
   for (MemoryRegion memory : std::initializer_list<MemoryRegion>{target.dram, target.scratchpad}) {
     uint32_t base = b.noise(memory.base, size);
-    for (uint32_t bit = 0x1000; bit <= memory.bytes; bit *= 2) {
-      uint32_t offset = bit == memory.bytes ? bit - size : bit, far = b.noise(base + offset, size);
+    for (uint32_t bit = 0x1000; bit < 2 * memory.bytes; bit *= 2) {
+      uint32_t offset = std::min(bit, memory.bytes - size), far = b.noise(base + offset, size);
       auto stride = int32_t(offset), step = int32_t(size);
       b.begin(text("transfers at {0:x8}", far));
       auto run = [&](Transfer transfer, size_t level) {
@@ -306,6 +316,19 @@ void addressLines(Builder &b) {
       }
       next = near + (next - near + 2 * size) % 0x200;
     }
+  }
+  b.begin("the last byte of each memory");
+  uint32_t unit = target.dma.alignment;
+  for (MemoryRegion memory :
+       std::initializer_list<MemoryRegion>{target.code, target.scratchpad, target.dram}) {
+    uint32_t end = b.noise(memory.base + memory.bytes - size, size) + size;
+    b.transfer({end - unit, near, unit});
+    b.wait();
+    if (memory.base != target.code.base)
+      b.transfer({near + size, end - unit, unit});
+    b.wait();
+    b.checkMemory(near, size);
+    b.checkMemory(end - size, size);
   }
   for (uint32_t bit = 2 * size; bit < target.code.bytes / 2 + 1; bit *= 2) {
     uint32_t far = b.noise(target.code.base + target.code.bytes - bit, size);
@@ -369,6 +392,23 @@ void vectorRace(Builder &b, Memory busy) {
   });
 }
 
+/// A direct access in each of the first cycles of a transfer, on the channels that it uses.
+void directMeetings(Builder &b) {
+  Windows windows(b);
+  uint32_t own = b.noise(b.dram(0x100), 64);
+  for (Route route : {out, codeOut, in}) {
+    b.begin(text("a direct access as a transfer starts ({0})", route.name));
+    for (uint32_t delay = 0; delay < 8; ++delay) {
+      b("li a0, {0}; li a2, {1}", own + 8 * delay, b.dice.word());
+      windows.start(route, {b.dice.below(1024), 256 * delay, 40, {{{delay % 2 ? 5U : 1, 48, 48}}}});
+      b(".rept {0}; nop; .endr; {1} a2, (a0)", delay, route.to == Memory::Dram ? "sw" : "lw");
+      b.add("lw a3, (a0); add a2, a2, a3");
+      b.check("a2");
+    }
+    windows.finish(route);
+  }
+}
+
 /// A ring fills, and each transfer's last word is looked at as soon as its wait ends.
 void heldBanks(Builder &b) {
   Windows windows(b);
@@ -429,6 +469,9 @@ void addDmaTests(Suite &suite) {
     if (busy == Memory::Dram)
       suite.addDrawn(Stage::Races, "core-in-dram-stalled", block, Engine, stalled(scalar));
   }
+  suite.addDrawn(Stage::Races, "direct-meetings", Block::Memory, Engine, directMeetings);
+  suite.addDrawn(Stage::Races, "direct-meetings-stalled", Block::Memory, Engine,
+                 stalled(directMeetings));
   suite.addDrawn(Stage::Races, "held-banks", Block::Dma, Engine | Vectors, heldBanks);
 }
 

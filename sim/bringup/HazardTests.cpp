@@ -139,6 +139,81 @@ void chains(Builder &b, llvm::ArrayRef<Form> firsts) {
   }
 }
 
+/// Hazards are kept for each register apart, so each kind is tried on each.
+void eachRegister(Builder &b, uint32_t first, uint32_t count) {
+  struct Use {
+    const char *pattern; ///< {0} is the register, {1} and {2} are sources, and {3} takes a result.
+    bool isAccess = false;
+  };
+  const Use writers[] = {{"vadd.vv v{0}, v{1}, v{2}"},
+                         {"vle32.v v{0}, (a0)", true},
+                         {"vdivu.vv v{0}, v{1}, v{2}"},
+                         {"vlse32.v v{0}, (a0), a4", true}};
+  const Use readers[] = {
+      {"vremu.vv v{3}, v{0}, v{2}"},    {"vsse32.v v{0}, (a1), a4; vlse32.v v{3}, (a1), a4", true},
+      {"vslidedown.vx v{3}, v{0}, a3"}, {"vse32.v v{0}, (a1); vle32.v v{3}, (a1)", true},
+      {"vrgather.vx v{3}, v{0}, a3"},   {"vsub.vv v{3}, v{1}, v{0}"}};
+  uint32_t size = b.target.vector.registerBits / 8, lanes = b.target.vector.datapathBits / 32;
+  uint32_t stride = std::min(2 * b.target.scratchpad.banks, 4 * 4096 / size);
+  b.noise(b.scratchpad(0), 4096 + 1024 + size);
+  b("li a1, {0}; li a3, {1}; li a4, {2}; li a5, {3}; li a6, 33; vsetvli a2, zero, e32, m1, tu, mu",
+    b.scratchpad(8192), size / 4 - lanes, stride, b.scratchpad(12 * 1024 + size) - size);
+  for (uint32_t index = first; index < first + count; ++index) {
+    auto other = [&](uint32_t step) { return (index + 5 * step) % 32; };
+    std::string assembly = text("vle32.v v{0}, (s0); vmv.v.v v{1}, v{0}\n", other(4), other(3));
+    auto pair = [&](const Use &earlier, const Use &later, bool isQueued) {
+      auto use = [&](const Use &each) {
+        return text(each.pattern, index, other(1), other(2), other(3)) + "\n";
+      };
+      assembly += text("addi a0, s0, {0}; vle32.v v{1}, (a0); vsrl.vi v{2}, v{1}, 20\n"
+                       "vrsub.vi v{3}, v{1}, 0; addi a0, a0, 4; csrr a2, vxsat\n",
+                       4 * b.dice.below(255), other(1), other(2), index);
+      if (isQueued)
+        assembly +=
+            text(earlier.isAccess ? "vlse32.v v{0}, (s0), a4\n" : "vdivu.vv v{0}, v{1}, v{1}\n",
+                 other(5), other(1));
+      assembly += use(earlier) + use(later);
+      assembly +=
+          text("vmadd.vx v{0}, a6, v{1}; vmadd.vx v{0}, a6, v{2}\n", other(4), index, other(3));
+    };
+    for (const Use &writer : writers)
+      for (const Use &reader : readers)
+        if (writer.isAccess != reader.isAccess || &writer >= &writers[2])
+          pair(writer, reader, /*isQueued=*/false);
+    for (size_t pipe : {0, 1})
+      for (bool isQueued : {false, true}) {
+        pair(readers[pipe], writers[1 - pipe], isQueued);
+        pair(writers[2 + pipe], writers[1 - pipe], isQueued);
+        pair(writers[isQueued ? pipe : 2 + pipe], isQueued ? readers[3 - pipe] : writers[pipe],
+             isQueued);
+      }
+    b.begin(text("each kind of hazard on v{0}", index));
+    b("{0} vse32.v v{1}, (a5)", assembly, other(4));
+    b.checkMemory(b.scratchpad(12 * 1024), size, [](uint32_t) { return "a sum of the results"; });
+  }
+}
+
+/// The addresses of a queued access are kept in full, in each place of the queue.
+void distantAccesses(Builder &b) {
+  const Target &target = b.target;
+  b.add("vsetivli zero, 4, e8, m1, tu, mu; vmv.v.i v16, 1");
+  for (MemoryRegion memory :
+       std::initializer_list<MemoryRegion>{target.scratchpad, target.code, target.dram})
+    for (uint32_t offset : {0U, memory.bytes / 3, memory.bytes / 3 * 2, memory.bytes - 4}) {
+      uint32_t address = memory.base + (offset & ~3U);
+      if (memory.base == target.code.base && offset < memory.bytes / 2)
+        continue;
+      b.noise(address, 4);
+      for (int byte : {0, 3}) {
+        b.begin(text("a load from {0:x8} behind a vector store", address + byte));
+        b("li a0, {0}; li a2, {1}; vmv.v.x v8, a2; vdivu.vv v8, v8, v16; vse8.v v8, (a0)\n"
+          "lb a2, {2}(a0)",
+          address, b.dice.word(), byte);
+        b.check("a2");
+      }
+    }
+}
+
 /// A vector access waits behind a slow operation while the core reaches for its first or last byte.
 void scalarAccesses(Builder &b) {
   struct Shape {
@@ -239,6 +314,10 @@ void backlog(Builder &b) {
 void addHazardTests(Suite &suite) {
   suite.addDrawn(Stage::Hazards, "backlog", Block::Vector, Vectors, backlog);
   suite.addDrawn(Stage::Hazards, "scalar-accesses", Block::Vector, Vectors, scalarAccesses);
+  suite.add(Stage::Hazards, "distant-accesses", Block::Vector, Vectors, distantAccesses);
+  for (uint32_t first = 0; first < 32; first += 8)
+    suite.addDrawn(Stage::Hazards, text("on-v{0}-to-v{1}", first, first + 7), Block::Vector,
+                   Vectors, [=](Builder &b) { eachRegister(b, first, 8); });
   constexpr size_t group = 2;
   for (size_t index = 0; index < std::size(forms); index += group)
     suite.addDrawn(Stage::Hazards,

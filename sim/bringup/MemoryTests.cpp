@@ -78,7 +78,7 @@ void distinctWords(Builder &b, llvm::ArrayRef<uint32_t> addresses) {
 /// Down from the top, which keeps clear of the program.
 void addressLines(Builder &b, MemoryRegion memory) {
   std::vector<uint32_t> addresses;
-  for (uint32_t bit = 2; bit < memory.bytes; bit *= 2)
+  for (uint32_t bit = 2; bit <= memory.bytes / 2; bit *= 2)
     addresses.push_back(memory.base + memory.bytes - 4 - (bit & ~3U));
   b.begin("each address line");
   distinctWords(b, addresses);
@@ -108,7 +108,8 @@ void scratchpadAddresses(Builder &b) {
       rowBytes, memory.bytes, visit);
     b.fail();
   }
-  byteLanes(b, memory.base, memory.banks);
+  byteLanes(b, memory.base, 1);
+  byteLanes(b, memory.base + memory.bytes - rowBytes, memory.banks);
 }
 
 void codeAddresses(Builder &b) {
@@ -116,7 +117,7 @@ void codeAddresses(Builder &b) {
   addressLines(b, memory);
   byteLanes(b, memory.base + memory.bytes - 16, 4);
   b.begin("fetches along each address line");
-  for (uint32_t bit = 4; bit < memory.bytes; bit *= 2) {
+  for (uint32_t bit = 4; bit <= memory.bytes / 2; bit *= 2) {
     uint32_t address = memory.base + memory.bytes - 8 - (bit & ~4U);
     b.code.storeConstant(address, random::assemble(text("li a2, {0}", std::countr_zero(bit)))[0]);
     b.code.storeConstant(address + 4, random::assemble("ret")[0]);
@@ -136,6 +137,7 @@ void directAccesses(Builder &b) {
     b("li a0, {0}; lw a2, (a0)", b.noise(dram.base + (bit & ~3U), 4));
     b.check("a2");
   }
+  byteLanes(b, dram.base + dram.bytes - 4, 1);
   addressLines(b, dram);
   b.begin("each byte lane of the bus");
   uint32_t area = b.noise(b.dram(0x600), dram.bytesPerCycle);
@@ -159,6 +161,19 @@ void codeInDram(Builder &b) {
   b.checkMemory(b.dram(0x204), 4);
 }
 
+/// With every bit of the program counter that DRAM has set.
+void codeAtTheTopOfDram(Builder &b) {
+  std::vector<uint32_t> routine =
+      random::assemble("auipc a2, 0; jal a3, 1f; nop; 1: ecall; nop; ret");
+  uint32_t address = b.target.dram.base + b.target.dram.bytes - 4 * routine.size();
+  b.place(address, routine);
+  b.catchTraps();
+  b.begin("a routine at the top of DRAM", Block::Core);
+  b("li a0, {0}; jalr a0", address);
+  for (const char *reg : {"a2", "a3", "s5"})
+    b.check(reg);
+}
+
 /// The core counts in one memory while the host uses both, until the host tells it to stop.
 void hostBesideCore(Builder &b) {
   const Target &target = b.target;
@@ -167,9 +182,11 @@ void hostBesideCore(Builder &b) {
   for (uint32_t counter : {target.scratchpad.base + 4, target.code.base + codeTop + 4}) {
     b.begin("the host's accesses during a run");
     b.hostWrites(control::scratchpadWindow, 0);
+    // Some of its accesses wait for an operand, and one stands behind a jump and must not run.
     b.hostStarts(b.scenario([&] {
-      b("li a0, {0}; li a1, 0; 1: addi a1, a1, 1; sw a1, (a0); lw a2, (a0); lw a3, (s0)\n"
-        "lw a4, (a0); bne a1, a2, 2f; bne a1, a4, 2f; beqz a3, 1b; j 3f; 2: ebreak; 3:",
+      b("li a0, {0}; li a1, 0; 1: addi a1, a1, 1; sw a1, (a0); lw a2, (a0); sw a2, (a0)\n"
+        "sw a0, 124(s0); lw a4, 124(s0); lw a4, (a4); j 4f; lw a1, (s0); 4: lw a3, (s0)\n"
+        "bne a1, a2, 2f; bne a1, a4, 2f; beqz a3, 1b; j 3f; 2: ebreak; 3:",
         counter);
     }));
     for (auto kind : {HostStep::Write, HostStep::Read}) {
@@ -198,7 +215,10 @@ void addMemoryTests(Suite &suite) {
     byteLanes(b, b.dram(0xff8), 4);
     codeInDram(b);
   });
-  add("code-in-dram", codeInDram);
+  add("code-in-dram", [](Builder &b) {
+    codeInDram(b);
+    codeAtTheTopOfDram(b);
+  });
   add("host-beside-core", hostBesideCore);
   bool isFull = suite.options.isFull;
   uint32_t banks = suite.target.scratchpad.banks, group = isFull ? 1 : 4;

@@ -147,10 +147,12 @@ Expected<Outcome> runTest(const Test &test, const Target &target, const sim::Dev
   std::unique_ptr<sim::Device> device;
   sim::RtlBench *bench = nullptr;
   if (options.model == Model::Rtl) {
-    auto made = sim::RtlBench::create(target, {.wave = options.wave,
-                                               .fileList = options.rtlFileList,
-                                               .disturbance = test.disturbance,
-                                               .lineCoveragePath = lineCoveragePath});
+    auto made =
+        sim::RtlBench::create(target, {.wave = options.wave,
+                                       .fileList = options.rtlFileList,
+                                       .disturbance = test.disturbance,
+                                       .lineCoveragePath = lineCoveragePath,
+                                       .powerUpSeed = int(1 + test.disturbance.seed % INT32_MAX)});
     if (!made)
       return made.takeError();
     bench = made->get();

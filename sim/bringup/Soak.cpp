@@ -205,7 +205,7 @@ std::string obstacle(const Suite &suite) {
     return llvm::StringRef(toString(std::move(error))).split(": ").second.str();
   if (dma.alignment > 1 || std::min({dma.maxRowBytes, dma.maxCount, dma.maxStride}) < 1 << 14)
     return "random transfers need an engine without limits";
-  return suite.lacking(VectorFloats | Engine);
+  return suite.lacking(VectorFloats | Engine | NoMore);
 }
 
 } // namespace

@@ -142,6 +142,7 @@ void badDescriptors(Builder &b) {
   const Target &target = b.target;
   const Target::Dma &dma = target.dma;
   uint32_t near = b.scratchpad(0), far = b.dram(0), unit = dma.alignment;
+  bool isUnlimited = dma.maxStride == Target::Dma::unlimited;
   auto endOf = [&](MemoryRegion memory) { return memory.base + memory.bytes - unit; };
   for (MemoryRegion memory :
        std::initializer_list<MemoryRegion>{target.scratchpad, target.code, target.dram})
@@ -153,14 +154,14 @@ void badDescriptors(Builder &b) {
   badDescriptor(b, {near, target.code.base + 4096 - 64, unit}, target.code.base + 4096 - 64);
   badDescriptor(b, {dma.base, near, unit}, dma.base);
   badDescriptor(b, {near, dma.base, unit}, dma.base);
-  if (dma.rank > 1 && dma.maxCount > 1 && dma.maxStride == Target::Dma::unlimited) {
+  if (dma.rank > 1 && dma.maxCount > 1 && isUnlimited) {
     badDescriptor(b, {far, near, 64, {{{2, 64, -64}}}}, near - 64);
     badDescriptor(b, {near, near + 64, 64, {{{2, int32_t(target.code.base - near), 64}}}},
                   target.code.base);
     badDescriptor(b, {near, near + 64, 64, {{{2, 0, int32_t(far - near)}}}}, far + 64);
   }
-  for (uint32_t bit = target.scratchpad.bytes; bit && dma.maxRowBytes == Target::Dma::unlimited;
-       bit *= 2) {
+  for (uint32_t bit = std::bit_ceil(target.scratchpad.bytes);
+       bit && dma.maxRowBytes == Target::Dma::unlimited; bit *= 2) {
     b.begin(text("a row of {0} bytes", bit + unit));
     b.hostStarts(b.scenario([&] {
       b.code.startTransfer(target, {near, far, bit + unit}, 1);
@@ -168,6 +169,14 @@ void badDescriptors(Builder &b) {
     }));
     b.hostSeesFault(BadDescriptor, near);
   }
+  // A count that lost its upper bits would end with the first row, which is good.
+  for (uint32_t level = 0; level + 1 < dma.rank && isUnlimited; ++level)
+    for (uint32_t bit = 2; bit < 1U << 31; bit *= 2) {
+      Transfer transfer{near, near + 64, 64, {}, std::countr_zero(bit) * 2 + level};
+      transfer.outer[level] = {bit + 1, -64, 0};
+      if (bit < dma.maxCount)
+        badDescriptor(b, transfer, near - 64);
+    }
   auto refused = [&](uint32_t tag, unsigned rank) {
     b.begin(text("a start of rank {0} with the tag {1}", rank, tag));
     uint32_t start = 0;
@@ -192,17 +201,24 @@ void transferStops(Builder &b) {
   uint32_t near = b.noise(b.scratchpad(0), 2 * bytes), far = b.noise(b.dram(0x2000), bytes);
   if (target.dma.maxRowBytes < bytes)
     return b.skip("the target's rows are shorter");
+  constexpr uint32_t marker = 0x5eed'c0de;
+  b.place(far + bytes - 4, {marker});
   b.test.disturbance.faulty = {b.dram(0x1000), 64};
   uint32_t tag = 0x2b % target.dma.tags, bad = b.dram(0x1000), beat = target.dram.bytesPerCycle;
   for (Transfer transfer :
        {Transfer{far, near, bytes}, {near, far, bytes}, {near, near + bytes, bytes}}) {
     b.begin("a program that ends with a transfer in flight");
     transfer.tag = tag = (tag ^ 63) % target.dma.tags;
+    b.hostWrites(scratchpadWindow + bytes - 4, tag);
     b.hostStarts(b.scenario([&] { b.transfer(transfer); }));
     b.hostSeesFault(TransferInFlight, 0);
     b.hostReads(faultTag, tag);
     b.hostReads(pc, b.code.here() - 4);
     b.hostReads(counters + 8 * DmaBytes, bytes);
+    // Its one burst has begun, so it must land.
+    if (transfer.destination != far)
+      b.hostReads(scratchpadWindow + transfer.destination - near + bytes - 4,
+                  transfer.source == far ? marker : tag);
 
     b.begin("the counters of a transfer");
     uint32_t skew = 3 & -target.dma.alignment;
@@ -227,6 +243,27 @@ void transferStops(Builder &b) {
     b.hostSeesFault(TransferBusError, bad);
     b.hostReads(faultTag, tag);
   }
+
+  b.begin("a stop just behind a short copy, which must land");
+  b.hostWrites(scratchpadWindow, marker);
+  b.hostStarts(b.scenario([&] {
+    b.transfer({near, near + 128, std::max(4U, target.dma.alignment)});
+    b.add("nop; ecall");
+  }));
+  b.hostSeesFault(EnvironmentCall, 0);
+  b.hostReads(scratchpadWindow + 128, marker);
+
+  b.begin("the cycles spent waiting for a tag");
+  // From the start to the end of the wait, less its four instructions.
+  b.hostStarts(b.scenario([&] {
+    b.transfer({far, near, std::max(beat, target.dma.alignment)});
+    b("lw zero, {0}(s2); lw zero, {1}(s2); lw zero, {2}(s2)", dma::tagCount, dma::tagWait + 4,
+      dma::tagWait);
+  }));
+  b.hostSeesPass();
+  if (target.dma.tags > 1)
+    b.hostReads(counters + 8 * TagStalls,
+                target.dram.latency + 6 + llvm::divideCeil(target.dma.alignment, beat) - 4);
 
   b.begin("aborts during transfers, which must leave a working engine");
   uint32_t sink = b.noise(b.dram(0x3000), bytes);
@@ -255,6 +292,23 @@ void transferStops(Builder &b) {
   b.transfer({b.noise(b.dram(0x4000), 256), near, 256});
   b.wait();
   b.checkMemory(near, 256);
+}
+
+/// An abort at any moment of `work` leaves nothing behind that the next run could notice.
+void abortsDuring(Builder &b, const char *work) {
+  b.noise(b.scratchpad(0), 1024);
+  b.begin(text("a run after an abort during `{0}`", work));
+  uint32_t entry = b.scenario([&] { b("1: {0}; j 1b", work); });
+  for (uint32_t delay = 0; delay < 48; delay += 1 + delay / 8) {
+    b.hostStarts(entry);
+    b.hostIdles(delay);
+    b.hostWrites(command, Abort);
+    b.hostSeesFault(Aborted, 0);
+    b.hostStarts(b.test.entry);
+    b.hostSeesPass();
+  }
+  b.add(work);
+  b.check("a2");
 }
 
 void vectorStops(Builder &b) {
@@ -300,6 +354,12 @@ void vectorStops(Builder &b) {
   b.hostReads(counters + 8 * VectorArithmetic, 2 + 2 * 8);
   b.hostReads(counters + 8 * VectorMemory, 2 * lanes + 2);
   b.hostReads(counters + 8 * BankConflicts, 2 * lanes - 2);
+  b.begin("the count of the core's bank conflicts", Block::Memory);
+  b.hostStarts(b.scenario([&] {
+    b.add("vsetvli a0, zero, e8, m8, ta, ma; vlse8.v v8, (s0), zero; nop; nop; lw a0, (s0)");
+  }));
+  b.hostSeesPass();
+  b.hostReads(counters + 8 * BankConflicts, 4);
 
   b.begin("the vector state after an earlier run", Block::Core);
   b.hostStarts(b.scenario([&] {
@@ -315,7 +375,16 @@ void vectorStops(Builder &b) {
 } // namespace
 
 void addStopTests(Suite &suite) {
-  suite.add(Stage::Traps, "stops", Block::Core, Nothing, unhandledTraps);
+  suite.add(Stage::Traps, "stops", Block::Core, NoMore, unhandledTraps);
+  suite.add(Stage::Traps, "aborts", Block::Core, Floats, [](Builder &b) {
+    abortsDuring(b, "frflags a3; lw a0, (s0); rem a0, a0, s0; flw f1, 4(s0); fdiv.s f2, f1, f1; "
+                    "fcvt.s.w f3, a0; fmul.s f2, f2, f3; fmv.x.w a2, f2; add a2, a2, a3");
+  });
+  suite.add(Stage::Hazards, "aborts", Block::Vector, Vectors, [](Builder &b) {
+    abortsDuring(b, "vsetivli zero, 12, e32, m4, tu, mu; vlseg2e32.v v8, (s0); addi a0, s0, 512; "
+                    "vlse32.v v0, (s0), zero; vdivu.vv v16, v8, v12; vcompress.vm v12, v16, v0; "
+                    "vredsum.vs v8, v12, v16; vse32.v v8, (a0); lw a2, (a0)");
+  });
   suite.add(Stage::Memory, "bus-errors", Block::Memory, Nothing, directBusErrors);
   suite.add(Stage::Memory, "halts-and-aborts", Block::Control, Nothing, haltsAndAborts);
   suite.add(Stage::Dma, "bad-descriptors", Block::Dma, Engine, badDescriptors);

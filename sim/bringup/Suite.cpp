@@ -2,7 +2,9 @@
 
 #include "sim/bringup/Builder.h"
 
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/TargetParser/RISCVISAInfo.h"
 
 namespace sluice::bringup {
 
@@ -16,7 +18,7 @@ llvm::StringRef nameOf(Stage stage) {
 Suite::Suite(const Target &target, SuiteOptions options) : target(target), options(options) {
   for (auto addTests :
        {addControlTests, addCoreTests, addFloatTests, addTrapTests, addMemoryTests, addDmaTests,
-        addVectorTests, addLaneFloatTests, addHazardTests, addStopTests, addTimingTests, addSoak})
+        addVectorTests, addHazardTests, addStopTests, addTimingTests, addSoak})
     addTests(*this);
 }
 
@@ -33,6 +35,12 @@ std::string Suite::lacking(unsigned needs) const {
     return "the target's vector unit has no floats";
   if (needs & Engine && target.dma.binding != Target::Dma::Binding::Registers)
     return "the target's DMA engine is not driven by registers";
+  if (needs & NoMore) {
+    auto isa = cantFail(llvm::RISCVISAInfo::parseArchString(target.core.isa, false));
+    for (const auto &[name, version] : isa->getExtensions())
+      if (!llvm::Regex("^([imf]|zicsr|zifencei|zmmul|zve32.|zvl.*)$").match(name))
+        return "the extension '" + name + "' changes what traps";
+  }
   return "";
 }
 

@@ -39,7 +39,14 @@ struct Recipe {
 };
 
 /// What a test uses beyond RV32IM.
-enum Needs : unsigned { Nothing = 0, Floats = 1, Vectors = 2, VectorFloats = 7, Engine = 8 };
+enum Needs : unsigned {
+  Nothing = 0,
+  Floats = 1,
+  Vectors = 2,
+  VectorFloats = 7,
+  Engine = 8,
+  NoMore = 16, ///< What the reference device lacks must trap.
+};
 
 struct SuiteOptions {
   uint64_t seed = 1;

@@ -149,7 +149,7 @@ void accesses(Builder &b) {
       watch.steady(body, 2 * lanes / distinct);
   }
   watch.length(lanes, "e32, m1");
-  for (auto [stride, cycles] : {std::pair{12, 2U}, {-12, 2}, {4, 2 * lanes}}) {
+  for (auto [stride, cycles] : {std::pair{12, 2U}, {-12, 2}, {8, 2}, {-8, 2}, {4, 2 * lanes}}) {
     b("li a1, {0}", stride);
     watch.steady("vssseg2e32.v v8, (a0), a1", cycles);
   }
@@ -160,6 +160,7 @@ void accesses(Builder &b) {
 void chaining(Builder &b) {
   Stopwatch watch(b);
   uint32_t lanes = b.target.vector.datapathBits / 32, depth = b.target.vector.queueDepth;
+  uint32_t banks = b.target.scratchpad.banks;
   watch.length(8 * lanes);
   const char *slow = "vdiv.vv v8, v0, v16; vdiv.vv v8, v8, v16";
   constexpr uint32_t waits = 100, ever = 200;
@@ -170,7 +171,24 @@ void chaining(Builder &b) {
           "vle32.v v16, (s0); vslidedown.vi v8, v16, 1",
           "vle32.v v16, (s0); vslideup.vi v8, v16, 1"})
       watch.steady(body, 8);
-    watch.steady("vdiv.vv v8, v0, v16; vle32.v v24, (s0); vse32.v v0, (s0)", 64);
+    // A slide gives up the rows that it has passed or skips, and so a load need not wait for them.
+    b("li a2, {0}", 6 * lanes);
+    watch.issue("vslidedown.vx v8, v16, a2; vle32.v v16, (s0)", "fence", 8, 10);
+    // Either pipe passes the other, whichever registers it uses.
+    b.scratchpad(32 * lanes * banks);
+    b("li a1, {0}", 4 * banks);
+    for (uint32_t passer = 0; passer < 32; passer += 8) {
+      uint32_t slowOne = (passer + 8) % 32;
+      watch.issue(text("vdiv.vv v{1}, v{1}, v{1}; vdiv.vv v{1}, v{1}, v{1}; vle32.v v{0}, (s0); "
+                       "vse32.v v{0}, (s0)",
+                       passer, slowOne),
+                  "fence", 16, 24);
+      watch.issue(text("vlse32.v v{1}, (s0), a1; vsse32.v v{1}, (s0), a1; vadd.vv v{0}, v{0}, "
+                       "v{0}; vmv.x.s a0, v{0}",
+                       passer, slowOne),
+                  "mv a0, a0", 8, 12);
+      watch.steady(text("vadd.vv v{0}, v{0}, v{0}; vle32.v v{1}, (s0)", passer, slowOne), 8);
+    }
     watch.length(2 * lanes);
     watch.steady("vle32.v v16, (s0); vadd.vv v8, v8, v16", 2);
     watch.length(8 * lanes);
@@ -194,6 +212,13 @@ void chaining(Builder &b) {
     for (auto [size, offset] : {std::pair{"b", -1}, {"w", -4}, {"b", end}, {"w", end}})
       watch.issue(before, text("{0}{1} a0, {2}(a1)", access, size, offset), 1, 1);
   watch.issue(load, "lw a0, (a1)", 1, 1);
+  // Each bit of a queued access's bounds is set once and clear once.
+  for (uint32_t third : {1, 2}) {
+    b("li a1, {0}", b.scratchpad(b.target.scratchpad.bytes / 3 * third));
+    for (int offset : {-1, 8 * int(lanes)})
+      watch.issue(text("{0}; vse8.v v8, (a1)", slow), text("lb a0, {0}(a1)", offset), 1, 1);
+  }
+  b.add("addi a1, s0, 1024");
   watch.issue(store, "fence", waits, ever);
   watch.issue(text("{0}; li a2, 4; vsse32.v v8, (a1), a2", slow), "lb a0, -1(a1)", 1, 1);
   watch.issue(text("{0}; vmv.v.i v0, 0; vsuxei8.v v8, (a1), v0", slow), "lb a0, 259(a1)", 1, 1);
@@ -275,6 +300,21 @@ public:
     }
   }
 
+  /// The vector unit yields a bank that it would hold for longer than a transfer takes.
+  void underHog() {
+    uint32_t hogs = llvm::divideCeil(2 * latency + 100, 32);
+    if (hogs > b.target.vector.queueDepth + 2)
+      return b.skip("the vector queue cannot hold a bank for the DRAM's latency");
+    watch.length(b.target.vector.datapathBits, "e8, m8");
+    for (bool inbound : {true, false}) {
+      describe(inbound ? sim::Transfer{far, near, beat} : sim::Transfer{near, far, beat});
+      watch.issue("",
+                  text("vlse8.v v8, (s0), zero; {0}; .rept {2}; vlse8.v v8, (s0), zero; .endr; {1}",
+                       start, wait, std::min(hogs, b.target.vector.queueDepth)),
+                  latency, latency + 16 + dma.descriptorCycles);
+    }
+  }
+
 private:
   /// Leaves the descriptor in the engine's registers.
   void describe(const sim::Transfer &transfer) {
@@ -305,6 +345,8 @@ void addTimingTests(Suite &suite) {
                             {"transfer-queue", &TransferTimes::queue}})
     suite.add(Stage::Timing, name, Block::Dma, Engine,
               [=](Builder &b) { (TransferTimes(b).*part)(); });
+  suite.add(Stage::Timing, "transfers-under-a-held-bank", Block::Memory, Engine | Vectors,
+            [](Builder &b) { TransferTimes(b).underHog(); });
   suite.add(Stage::Timing, "transfers-beside-vectors", Block::Dma, Engine | Vectors,
             [](Builder &b) { TransferTimes(b).besideVectors(); });
 }

@@ -3,6 +3,7 @@
 #include "sim/bringup/Suite.h"
 #include "sim/iss/Hart.h"
 #include "target/DmaRegisters.h"
+#include "target/Xdma.h"
 
 namespace sluice::bringup {
 namespace {
@@ -79,8 +80,9 @@ void addresses(Builder &b) {
       if (!isMapped(region.base + offset))
         mayTrap(b, text("li a0, {0:x}; {1} a2, (a0)", region.base + offset, access));
   }
-  for (uint32_t address : {target.scratchpad.base, target.dma.base, target.code.base - 4,
-                           target.code.base + target.code.bytes, 0x7654'3210U})
+  for (uint32_t address :
+       {target.scratchpad.base, target.dma.base, target.code.base - 4,
+        target.code.base + target.code.bytes, 0x7654'3210U, 0x69ab'cdecU, 0xffff'fffcU})
     if (!target.code.contains(address) && !target.dram.contains(address))
       mayTrap(b, text("li a0, {0:x}; jalr a0", address));
 }
@@ -90,12 +92,21 @@ void illegalWords(Builder &b) {
   start(b);
   b.add("li a0, 0; li a1, 0; li a2, 0");
   b.begin("a word that is no instruction");
+  // The simulator refuses the opcodes of a unit that the target lacks, and the RTL has them all.
+  bool hasAll = b.target.vector.hasFloats && b.target.dma.binding != Target::Dma::Binding::Xdma;
+  auto isOfBase = [](iss::Instruction word) {
+    using namespace iss::opcode;
+    return !llvm::is_contained(
+        {loadFloat, storeFloat, fmadd, fmsub, fnmsub, fnmadd, floating, vector, xdma::opcode},
+        word.opcode());
+  };
   for (const iss::ScalarDefinition &definition : iss::scalarDefinitions()) {
     auto [match, mask] = definition.encoding;
     uint32_t word = match | ((rd(12) | rs1(10) | rs2(11)) & ~mask);
     for (uint32_t bit = 0; bit < 32; ++bit)
-      if (iss::Instruction near{word ^ 1U << bit};
-          mask >> bit & 1 && !iss::findScalarDefinition(near) && !near.isVector())
+      if (iss::Instruction near{word ^ 1U << bit}; mask >> bit & 1 &&
+                                                   !iss::findScalarDefinition(near) &&
+                                                   !near.isVector() && (hasAll || isOfBase(near)))
         b.mustTrap(near.word);
   }
   checkTrap(b);
@@ -158,11 +169,11 @@ void unitSwitches(Builder &b) {
 } // namespace
 
 void addTrapTests(Suite &suite) {
-  suite.add(Stage::Traps, "causes", Block::Core, Nothing, causes);
+  suite.add(Stage::Traps, "causes", Block::Core, NoMore, causes);
   suite.add(Stage::Traps, "addresses", Block::Core, Nothing, addresses);
-  suite.add(Stage::Traps, "illegal-words", Block::Core, Nothing, illegalWords);
+  suite.add(Stage::Traps, "illegal-words", Block::Core, NoMore, illegalWords);
   suite.add(Stage::Traps, "float-state", Block::Core, Floats, floatState);
-  suite.add(Stage::Traps, "unit-switches", Block::Core, VectorFloats, unitSwitches);
+  suite.add(Stage::Traps, "unit-switches", Block::Core, VectorFloats | NoMore, unitSwitches);
 }
 
 } // namespace sluice::bringup

@@ -31,7 +31,8 @@ llvm::ArrayRef<VectorClass> vectorClasses() {
         {{"float-comparisons", "float", true}, "vmf.*"},
         {{"float-conversions", "float", true}, "vf.?cvt.*"},
         {{"float-reductions", "reduce", true}, "vfred.*"},
-        {{"float-arithmetic", "float", true}, ".*"}};
+        {{"float-arithmetic", "float", true}, "vf(add|r?sub|mul|min|max|sgnj.*|class)"},
+        {{"float-estimates", "float", true}, ".*"}};
     std::vector<VectorClass> all;
     std::vector<llvm::Regex> patterns;
     for (const auto &[empty, pattern] : rules) {

@@ -211,8 +211,8 @@ void wideAccesses(Builder &b) {
   uint32_t top = b.target.scratchpad.bytes;
   b.noise(b.scratchpad(0), 64);
   b.add("vsetivli zero, 2, e32, m1, tu, mu; addi a4, s0, 32; vid.v v8");
-  for (uint32_t bit = 64; bit <= top; bit *= 2) {
-    uint32_t offset = bit == top ? top - 8 : bit;
+  for (uint32_t bit = 64; bit < 2 * top; bit *= 2) {
+    uint32_t offset = std::min(bit, top - 8);
     b.noise(b.scratchpad(offset), 8);
     b.begin(text("accesses {0} bytes apart", offset));
     b("li a1, {0}; add a0, s0, a1; neg a2, a1; vmul.vx v9, v8, a1\n"
@@ -221,6 +221,28 @@ void wideAccesses(Builder &b) {
       offset);
     for (uint32_t at : {0U, 32U, offset})
       b.checkMemory(b.scratchpad(at), 8);
+  }
+  b.begin("a negative index, and the last byte of the scratchpad");
+  b("li a0, {0}; li a1, -12; vmul.vx v9, v8, a1; vluxei32.v v5, (a4), v9; vse32.v v5, (a4)\n"
+    "vle8.v v4, (a4); vse8.v v4, (a0); addi a0, a0, 1; vlse8.v v4, (a0), zero; vse8.v v4, (s0)",
+    b.scratchpad(top - 2));
+  for (uint32_t at : {0U, 32U, top - 8})
+    b.checkMemory(b.scratchpad(at), 8);
+}
+
+/// Offsets and indices with one high bit, which must not be taken for small ones.
+void largeOffsets(Builder &b) {
+  b.noise(b.scratchpad(0), 64);
+  b.add("vsetivli zero, 4, e32, m1, tu, mu; vle32.v v2, (s0); addi a1, s0, 16");
+  for (uint32_t bit = 0; bit < 32; ++bit) {
+    b.begin(text("slides and gathers by 2^{0} + 1", bit));
+    b("li a0, {0}; vmv.v.x v3, a0; vmv.v.v v4, v2; vslideup.vx v4, v2, a0\n"
+      "vsetvli a2, zero, e32, m1, tu, mu; vid.v v8; vadd.vi v8, v8, 5; vsetivli zero, 4, e32, m1, "
+      "tu, mu\n"
+      "vslidedown.vx v5, v8, a0; vrgather.vx v6, v8, a0; vrgather.vv v7, v8, v3; li a0, 33\n"
+      ".irp n, 5, 6, 7; vmadd.vx v4, a0, v\\n; .endr; vse32.v v4, (a1)",
+      (1U << bit) + 1);
+    b.checkMemory(b.scratchpad(16), 16);
   }
 }
 
@@ -283,7 +305,10 @@ void addSweeps(Suite &suite) {
                              },
                              isStore);
                        });
-  for (const VectorClass &kind : vectorClasses())
+  for (const VectorClass &kind : vectorClasses()) {
+    // With the lanes known to work, what is left to fail there is the float unit.
+    if (&kind == &vectorClasses().back())
+      addLaneFloatTests(suite);
     suite.addDrawn(Stage::Vector, kind.name, Block::Vector, kind.isFloat ? VectorFloats : Vectors,
                    [&kind](Builder &b) {
                      llvm::StringRef unit = kind.unit;
@@ -293,6 +318,7 @@ void addSweeps(Suite &suite) {
                                                       rounds);
                      });
                    });
+  }
 }
 
 } // namespace
@@ -304,12 +330,13 @@ void addVectorTests(Suite &suite) {
   add("registers", Vectors, registers);
   addSweeps(suite);
   add("longest", Vectors, [](Builder &b) { longVectors(b, longIntegers, "e8, m8"); });
+  add("large-offsets", Vectors, largeOffsets);
   add("wide-accesses", Vectors, wideAccesses);
   add("far-accesses", Vectors, farAccesses);
   add("first-only-ends", Vectors, faultOnlyFirst);
-  add("reserved-integers", VectorFloats, [](Builder &b) { reservedArithmetic(b, false); });
-  add("reserved-floats", VectorFloats, [](Builder &b) { reservedArithmetic(b, true); });
-  add("reserved-accesses", Vectors, reservedAccesses);
+  add("reserved-integers", VectorFloats | NoMore, [](Builder &b) { reservedArithmetic(b, false); });
+  add("reserved-floats", VectorFloats | NoMore, [](Builder &b) { reservedArithmetic(b, true); });
+  add("reserved-accesses", Vectors | NoMore, reservedAccesses);
 }
 
 } // namespace sluice::bringup

@@ -116,16 +116,17 @@ llvm::Error buildOnce(const Target &target, llvm::ArrayRef<SourceFile> files,
 
 } // namespace
 
-llvm::Expected<std::unique_ptr<RtlModel>>
-loadRtlModel(const Target &target, llvm::StringRef fileList, bool waveforms, bool countsLines) {
-  auto files = rtlSources(target, fileList);
+llvm::Expected<std::unique_ptr<RtlModel>> loadRtlModel(const Target &target,
+                                                       const RtlOptions &wanted) {
+  auto files = rtlSources(target, wanted.fileList);
   if (!files)
     return files.takeError();
   llvm::append_range(*files, modelSources());
   auto directory = cacheDirectory();
   if (!directory)
     return directory.takeError();
-  std::vector<std::string> options = verilatorOptions(waveforms, countsLines);
+  std::vector<std::string> options =
+      verilatorOptions(!wanted.wave.path.empty(), !wanted.lineCoveragePath.empty());
   std::string library = *directory + "/" + hashOf(*files, options) + ".so";
   if (!fs::exists(library))
     if (llvm::Error error = buildOnce(target, *files, options, library))
@@ -136,7 +137,8 @@ loadRtlModel(const Target &target, llvm::StringRef fileList, bool waveforms, boo
   void *create = loaded.getAddressOfSymbol("sluiceCreateRtlModel");
   if (!create)
     return failure("cannot load " + library + ": " + message + "; delete it to build it again");
-  return std::unique_ptr<RtlModel>(reinterpret_cast<decltype(&sluiceCreateRtlModel)>(create)());
+  return std::unique_ptr<RtlModel>(
+      reinterpret_cast<decltype(&sluiceCreateRtlModel)>(create)(wanted.powerUpSeed));
 }
 
 llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,
@@ -149,8 +151,7 @@ llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,
     if (code)
       return llvm::createStringError(wave + ": error: " + code.message());
   }
-  auto model =
-      loadRtlModel(target, options.fileList, !wave.empty(), !options.lineCoveragePath.empty());
+  auto model = loadRtlModel(target, options);
   if (!model)
     return model.takeError();
   (*model)->keepCoverage(options.lineCoveragePath.c_str());

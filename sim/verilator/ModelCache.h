@@ -9,10 +9,9 @@
 
 namespace sluice::sim {
 
-/// A device before its reset. `fileList` is empty for the project's RTL.
+/// A device before its reset.
 llvm::Expected<std::unique_ptr<RtlModel>> loadRtlModel(const Target &target,
-                                                       llvm::StringRef fileList, bool waveforms,
-                                                       bool countsLines = false);
+                                                       const RtlOptions &options);
 
 /// A device after its reset, with its waveform open and a host that takes every response.
 llvm::Expected<std::unique_ptr<RtlModel>> openRtlModel(const Target &target,

@@ -28,6 +28,8 @@ struct RtlOptions {
   /// If set, the model counts the lines that it runs, and writes Verilator's record here at its
   /// end.
   std::string lineCoveragePath;
+  /// Unless it is 0, flip-flops and memories start with random bits from this seed, not zeros.
+  int powerUpSeed = 0;
 };
 
 /// The first use of a target, of a file list or of waveforms verilates a model into the cache.

@@ -138,4 +138,4 @@ public:
 } // namespace sluice::sim
 
 /// The one symbol of a model library.
-extern "C" sluice::sim::RtlModel *sluiceCreateRtlModel();
+extern "C" sluice::sim::RtlModel *sluiceCreateRtlModel(int powerUpSeed);

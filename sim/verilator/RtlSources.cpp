@@ -7,7 +7,6 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace sluice::sim {
@@ -36,9 +35,6 @@ std::vector<SourceFile> copies(llvm::ArrayRef<EmbeddedFile> embedded) {
 llvm::Error checkLimits(const Target &target) {
   const std::pair<bool, const char *> limits[] = {
       {target.dma.binding != Target::Dma::Binding::Xdma, "dma.binding cannot be \"xdma\""},
-      {llvm::isPowerOf2_32(target.code.bytes) && llvm::isPowerOf2_32(target.scratchpad.bytes) &&
-           llvm::isPowerOf2_32(target.dram.bytes),
-       "the bytes of every memory must be a power of two"},
       {target.core.floatLatency == 4, "core.float_latency must be 4"},
       {target.vector.datapathBits >= 128 && target.vector.datapathBits <= 512,
        "vector.datapath_bits must be from 128 to 512"},

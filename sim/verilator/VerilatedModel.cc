@@ -70,7 +70,7 @@ void reportActivity(const Top &top, const DramPins &dram, TracePorts &trace) {
 template <typename Top>
 class Model final : public RtlModel {
 public:
-  Model() : top(configured(context)) {
+  explicit Model(int powerUpSeed) : top(configured(context, powerUpSeed)) {
     top.eval();
     readOutputs();
   }
@@ -113,7 +113,9 @@ public:
   void keepCoverage(const char *path) override { coveragePath = path; }
 
 private:
-  static VerilatedContext *configured(VerilatedContext &context) {
+  static VerilatedContext *configured(VerilatedContext &context, int powerUpSeed) {
+    context.randReset(powerUpSeed ? 2 : 0);
+    context.randSeed(powerUpSeed);
     context.threads(1);
     context.traceEverOn(VM_TRACE);
     return &context;
@@ -187,6 +189,6 @@ private:
 } // namespace
 } // namespace sluice::sim
 
-[[gnu::visibility("default")]] sluice::sim::RtlModel *sluiceCreateRtlModel() {
-  return new sluice::sim::Model<Vsluice_top>;
+[[gnu::visibility("default")]] sluice::sim::RtlModel *sluiceCreateRtlModel(int powerUpSeed) {
+  return new sluice::sim::Model<Vsluice_top>(powerUpSeed);
 }

@@ -14,7 +14,7 @@ llvm::Error run(const std::string &targetName, const std::string &directory) {
   if (!target)
     return target.takeError();
   if (directory.empty())
-    return sim::loadRtlModel(*target, "", /*waveforms=*/false).takeError();
+    return sim::loadRtlModel(*target, {}).takeError();
   auto files = sim::rtlSources(*target, "");
   if (!files)
     return files.takeError();

@@ -2,7 +2,6 @@ sluice_unit_test(RtlTest
   SOURCES AxiTest.cpp ControlTest.cpp DmaTest.cpp HazardTest.cpp ModelTest.cpp RtlFixture.cpp
           TimingTest.cpp
   LINK SluiceRandom)
-target_compile_definitions(RtlTest PRIVATE SLUICE_LLVM_MC="${LLVM_TOOLS_BINARY_DIR}/llvm-mc")
 set_tests_properties(RtlTest PROPERTIES TIMEOUT 1800)
 
 # One float unit, verilated by itself.

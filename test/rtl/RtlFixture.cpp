@@ -2,33 +2,12 @@
 
 #include "target/DmaRegisters.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Program.h"
+#include "llvm/Support/Endian.h"
 
 namespace sluice::test {
 namespace {
 
 const llvm::ExitOnError must("RtlTest: ");
-
-std::string assemble(const std::string &assembly) {
-  llvm::SmallString<128> source, object;
-  must(llvm::errorCodeToError(llvm::sys::fs::createTemporaryFile("sluice", "s", source)));
-  must(llvm::errorCodeToError(llvm::sys::fs::createTemporaryFile("sluice", "o", object)));
-  llvm::FileRemover removeSource(source), removeObject(object);
-  must(llvm::writeToOutput(source, [&](llvm::raw_ostream &out) {
-    out << assembly;
-    return llvm::Error::success();
-  }));
-  if (llvm::sys::ExecuteAndWait(SLUICE_LLVM_MC, {"llvm-mc", "-triple=riscv32", "-filetype=obj",
-                                                 "-mattr=+m,+f,+zve32f", source, "-o", object}))
-    must(llvm::createStringError("cannot assemble:\n" + assembly));
-  auto file = must(llvm::object::ObjectFile::createObjectFile(object));
-  auto sections = file.getBinary()->sections();
-  return must(llvm::find_if(sections, [](auto section) { return section.isText(); })->getContents())
-      .str();
-}
 
 } // namespace
 
@@ -40,10 +19,12 @@ sim::RtlBench &RtlFixture::bench() {
 
 sim::RunRequest RtlFixture::load(sim::Device &device, const std::string &assembly) const {
   uint32_t tohost = spad + target.scratchpad.bytes - 4;
-  std::string code = assemble(text("li s0, {0}; li s1, {1}; li s2, {2}; li s3, {3}; li s4, 1\n"
-                                   "{4}\nsw s4, (s3)\n",
-                                   spad, dram, target.dma.base, tohost, assembly));
-  must(device.write(target.code.base, llvm::arrayRefFromStringRef(code)));
+  std::vector<uint32_t> code =
+      random::assemble(text("li s0, {0}; li s1, {1}; li s2, {2}; li s3, {3}; li s4, 1\n"
+                            "{4}\nsw s4, (s3)\n",
+                            spad, dram, target.dma.base, tohost, assembly));
+  must(device.write(target.code.base,
+                    {reinterpret_cast<const uint8_t *>(code.data()), 4 * code.size()}));
   return {target.code.base, tohost, 1'000'000};
 }
 

@@ -1,17 +1,13 @@
 // Runs assembly text on the RTL.
 #pragma once
 
+#include "sim/random/AssemblyText.h"
 #include "sim/verilator/RtlBench.h"
 #include "test/iss/ProgramFixture.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 namespace sluice::test {
 
-template <typename... Values>
-std::string text(const char *pattern, const Values &...values) {
-  return llvm::formatv(pattern, values...);
-}
+using random::text;
 
 /// A program starts with `s0` at the scratchpad, `s1` at DRAM and `s2` at the DMA registers, and
 /// ends with success unless it has ended before. `;` separates instructions.
