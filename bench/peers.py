@@ -131,8 +131,8 @@ class Search:
             self.contest.outcomes[outcome] += 1
         return self.outcomes[scheduled]
 
-    def best(self) -> Candidate:
-        return min(self.candidates, key=lambda candidate: candidate.estimate)
+    def ranked(self) -> list[Candidate]:
+        return sorted(self.candidates, key=lambda candidate: candidate.estimate)
 
     def vary(self, start: Candidate, variants: dict[str, list[str]]) -> None:
         for name, flags in variants.items():
@@ -145,14 +145,13 @@ class Search:
         if not self.candidates:
             self.contest.their_cost = next(iter(self.costs.values()), None)
             return self.contest
-        plain = self.best()
-        self.contest.their_cost = self.costs[plain.name]
-        self.vary(plain, loop_orders)
-        reordered = self.best()
-        self.vary(plain, LMUL)
-        if reordered is not plain:
-            self.vary(reordered, LMUL)
-        for candidate in sorted(self.candidates, key=lambda candidate: candidate.estimate):
+        plain = self.ranked()[:2]
+        self.contest.their_cost = self.costs[plain[0].name]
+        self.vary(plain[0], loop_orders)
+        reordered = [best for best in self.ranked()[:1] if best.flags]
+        for start in plain + reordered:
+            self.vary(start, LMUL)
+        for candidate in self.ranked():
             if self.measure(candidate):
                 break
             self.contest.outcomes["wrong"] += 1
@@ -182,15 +181,20 @@ def dividing_size(source: str, size: int) -> int:
 
 def attempt_tiling(search: Search, tiling: str, passes: list[str], scratchpad: int) -> bool:
     """Gives whether the tiling has a right output, or none that is worth finding."""
-    # Pipelining doubles the buffers after their sizes have been checked.
-    for name, share, pipelining in (("pipelined", 0.47, ["--affine-pipeline-data-transfer"]),
-                                    ("blocking", 0.94, [])):
-        copying = ("--affine-data-copy-generate=generate-dma fast-mem-space=1 tag-mem-space=2 "
-                   f"fast-mem-capacity={int(scratchpad * share) >> 10}")
-        outcome = search.attempt_passes(f"{tiling}, {name}", [*passes, copying, *pipelining])
-        if outcome == "right":
-            return True
-    return outcome == "slower"
+    def attempt(share: float, is_pipelined: bool) -> str:
+        kib = int(scratchpad * share) >> 10
+        copying = ["--affine-data-copy-generate=generate-dma fast-mem-space=1 tag-mem-space=2 "
+                   f"fast-mem-capacity={kib}"]
+        if is_pipelined:
+            copying.append("--affine-pipeline-data-transfer")
+        name = f"{tiling}, {kib} KiB {'pipelined' if is_pipelined else 'blocking'}"
+        return search.attempt_passes(name, passes + copying)
+
+    # The capacity decides at which loop the copies go, and pipelining doubles them afterwards.
+    outcomes = [attempt(0.47, is_pipelined=True), attempt(0.94, is_pipelined=True)]
+    if outcomes[-1] != "right":
+        outcomes.append(attempt(0.94, is_pipelined=False))
+    return "right" in outcomes or "slower" in outcomes
 
 
 def against_upstream(bench: Bench, ours: Result) -> Contest:
@@ -204,7 +208,7 @@ def against_upstream(bench: Bench, ours: Result) -> Contest:
                                   scratchpad):
                     break
         for kib in CACHE_KIB:
-            attempt_tiling(search, f"tiled for {kib} KiB", [f"--affine-loop-tile=cache-size={kib}"],
+            attempt_tiling(search, f"cache {kib}", [f"--affine-loop-tile=cache-size={kib}"],
                            scratchpad)
         attempt_tiling(search, "untiled", [], scratchpad)
         return search.finish(INTERCHANGE)
