@@ -66,7 +66,8 @@ class Finder:
 
     def miscount(self, span: Span) -> None:
         # One signed bit changes neither the width nor the signedness of the sum.
-        self.add(span, "off by one", [(f"{sign} 1'sb1", "((", f") {sign} signed'(@))") for sign in "+-"])
+        self.add(span, "off by one",
+                 [(f"{sign} 1'sb1", "((", f") {sign} signed'(@))") for sign in "+-"])
 
     def drop(self, span: Span, operator: str) -> None:
         self.add(span, "dropped term", [("is taken as true", "((", ") || @)") if operator == "&&"
@@ -202,7 +203,7 @@ class Finder:
             self.take(")")
         elif self.take("return"):
             self.expression()
-        elif token == "." and self.tokens[start + 1].endswith("_i") and self.tokens[start + 2] == "(":
+        elif re.fullmatch(r"\.\w+_i\(", "".join(self.tokens[start:start + 3])):
             self.at += 3
             self.items(")")
         elif token.startswith("u_"):

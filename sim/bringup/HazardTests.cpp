@@ -286,8 +286,8 @@ void backlog(Builder &b) {
       "vssrl.vi v9, v8, 1; csrwi vxrm, 3; vssrl.vi v9, v9, 2; csrwi vxrm, 0; vmv.x.s a2, v9",
       "lw a1, 4(s0); vadd.vx v9, v8, a1; lw a1, 8(s0); vmv.x.s a2, v9",
       "csrr a1, vxsat; li a1, 0; li a2, 3; div a1, s0, a2; vadd.vx v9, v8, a1; vmv.x.s a2, v9",
-      "li a1, 4; sw a1, 20(s0); lw a1, 20(s0); vlse32.v v9, (s0), a1; vredsum.vs v9, v9, v9; "
-      "vmv.x.s a2, v9"};
+      ("li a1, 4; sw a1, 20(s0); lw a1, 20(s0); vlse32.v v9, (s0), a1; vredsum.vs v9, v9, v9; "
+       "vmv.x.s a2, v9")};
   if (b.target.vector.hasFloats)
     meetings.insert(meetings.end(),
                     {"vfcvt.f.x.v v9, v8; csrrw a2, fflags, zero",
@@ -295,13 +295,20 @@ void backlog(Builder &b) {
                      "vfredosum.vs v9, v8, v8; csrrw a2, fflags, zero",
                      "vfredusum.vs v9, v8, v8; csrrw a2, fflags, zero",
                      "vfmv.f.s f1, v8; fneg.s f1, f1; vfmv.v.f v9, f1; vmv.x.s a2, v9",
-                     "vfcvt.f.x.v v9, v8; fsrmi 3; vfcvt.f.x.v v10, v8; fsrmi 0; "
-                     "vsub.vv v9, v9, v10; vredsum.vs v9, v9, v9; vmv.x.s a2, v9"});
+                     ("vfcvt.f.x.v v9, v8; fsrmi 3; vfcvt.f.x.v v10, v8; fsrmi 0; "
+                      "vsub.vv v9, v9, v10; vredsum.vs v9, v9, v9; vmv.x.s a2, v9")});
   for (const char *meeting : meetings) {
     b.begin(text("`{0}` behind a slow operation", meeting));
     b("{0} {1}", slow, meeting);
     b.check("a2");
   }
+  b.begin("a slide whose last element is the first of a row still to come");
+  uint32_t lanes = b.target.vector.datapathBits / 32;
+  b("li a1, {0}; li a2, 2 * {0}; li a3, {1}; vsetvli zero, a2, e32, m2, tu, mu; vmv.v.i v8, 0\n"
+    "vlse32.v v8, (s0), a3; vsetivli zero, 1, e32, m2, tu, mu; vslidedown.vx v10, v8, a1\n"
+    "vmv.x.s a2, v10",
+    lanes, 1024 / lanes);
+  b.check("a2");
   b.begin("an instruction that a vector store rewrites ahead of fence.i");
   b("li a1, {0}; {1} vmv.v.x v8, a1; vsetivli zero, 1, e32, m1, tu, mu\n"
     "auipc a0, 0; addi a0, a0, 16; vse32.v v8, (a0); fence.i; li a2, 0",

@@ -22,7 +22,8 @@ public:
       : target(target), seed(seed), stream(random::drawHazards(target, seed, streamSteps)) {
     size_t words = 0, room = (target.code.bytes - 8 * stream.areas[0].bytes) / 4 / 2;
     for (Words &step : stream.steps) {
-      if (step.empty() || (words += step.size()) > room)
+      words += step.size();
+      if (step.empty() || words > room)
         continue;
       steps.push_back(std::move(step));
       if (steps.size() % stepsBetweenSums == 0)

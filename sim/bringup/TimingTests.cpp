@@ -174,6 +174,17 @@ void chaining(Builder &b) {
     // A slide gives up the rows that it has passed or skips, and so a load need not wait for them.
     b("li a2, {0}", 6 * lanes);
     watch.issue("vslidedown.vx v8, v16, a2; vle32.v v16, (s0)", "fence", 8, 10);
+    // Nor does a slide past the end of its group wait for the register behind it.
+    b.scratchpad(32 * lanes * banks);
+    b("li a1, {0}; li a2, 1", 4 * banks);
+    watch.length(b.target.vector.registerBits / 32, "e32, m1");
+    uint32_t rows = b.target.vector.registerBits / b.target.vector.datapathBits;
+    watch.issue(
+        "vlse32.v v9, (s0), a1; vlse32.v v9, (s0), a1; vslidedown.vx v16, v8, a2; vmv.x.s a0, v16",
+        "mv a0, a0", 1, rows + 3);
+    watch.length(8 * lanes);
+    // A store passes an older instruction that only reads its data.
+    watch.issue("vdiv.vv v8, v0, v16; vse32.v v16, (s0)", "fence", 8, 10);
     // Either pipe passes the other, whichever registers it uses.
     b.scratchpad(32 * lanes * banks);
     b("li a1, {0}", 4 * banks);

@@ -199,6 +199,12 @@ void farAccesses(Builder &b) {
       }
     b.checkMemory(far, 64);
   }
+  b.begin("vector accesses to DRAM from code in DRAM", Block::Memory);
+  b.place(b.dram(0x400),
+          random::assemble("vle32.v v4, (a0); addi a5, a5, 1; vse32.v v4, (s0); ret"));
+  b.add("jalr 0x400(s1)");
+  b.check("a5");
+  b.checkMemory(b.scratchpad(0), 16);
   b.begin("one access to all three memories");
   b.place(b.scratchpad(128), {b.scratchpad(4), target.code.base + target.code.bytes - 4,
                               b.dram(0xfe4), b.scratchpad(8)});

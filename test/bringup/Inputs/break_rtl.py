@@ -1,4 +1,4 @@
-"""Plants faults in a copy of the RTL. The environment's FAULT selects one, so they share a model."""
+"""Plants faults in a copy of the RTL. $FAULT selects one, so they share a model."""
 
 import sys
 from pathlib import Path
