@@ -147,9 +147,9 @@ std::optional<StridedIndex> IndexReader::combineStrided(AffineExprKind kind,
     return std::nullopt;
   if (kind == AffineExprKind::Add) {
     for (const auto &[stride, position] : *right)
-      if (!isSmall(Quotient{(*left)[stride] += position}))
-        return std::nullopt;
-    return left;
+      (*left)[stride] += position;
+    return llvm::all_of(*left, [](auto &entry) { return isSmall(entry.second); }) ? left
+                                                                                  : std::nullopt;
   }
   auto isFixed = [&](const StridedIndex &index) {
     return index.size() == 1 && index.begin()->first == 1 &&
