@@ -95,7 +95,7 @@ std::string loopAround(FunctionType type, size_t count, Form form, unsigned unif
     std::string vector = llvm::formatv("vector<{0}x{1}>", lanes, element);
     std::string place = llvm::formatv("%m{0}[%i] stride %one length %n", position);
     parameters.push_back(llvm::formatv("%m{0}: {1}", position, array));
-    bool isUniform = uniform >> position & 1;
+    bool isUniform = position < 32 && (uniform >> position & 1);
     if (position >= type.getNumInputs() && form == Form::Lanes)
       stores += llvm::formatv("%v{0} = ub.poison : {1}\nsluice.store %v{0} to {2} : {1} -> {3}\n",
                               position, vector, place, array);
