@@ -167,7 +167,9 @@ TrialResult Trials::run(const TestCase &test) {
   require(child >= 0, "start a process");
   if (child == 0) {
     limit(RLIMIT_CPU, options.seconds * (options.onRtl ? rtlSlowdown : 1));
-    limit(RLIMIT_DATA, memoryLimit);
+    // The address sanitizer's shadow memory counts as data.
+    if (!LLVM_ADDRESS_SANITIZER_BUILD)
+      limit(RLIMIT_DATA, memoryLimit);
     limit(RLIMIT_CORE, 0);
     std::signal(SIGXCPU, SIG_DFL);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);

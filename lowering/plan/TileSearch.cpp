@@ -168,8 +168,8 @@ private:
     while (measure(point).bytes > (keepsInner ? capacity : capacity / 2)) {
       std::optional<size_t> victim;
       for (size_t axis : order)
-        if (point.choices[axis] > 0 &&
-            (!victim || (sizeOf(axis) > sizeOf(*victim) * (keepsInner ? 16 : 1))))
+        if (point.choices[axis] > 0 && (!victim || (keepsInner && sizeOf(*victim) == whole) ||
+                                        sizeOf(axis) > sizeOf(*victim) * (keepsInner ? 16 : 1)))
           victim = axis;
       if (!victim)
         break;

@@ -13,6 +13,7 @@
 
 #include <cmath>
 #include <deque>
+#include <unordered_map>
 
 using namespace mlir;
 
@@ -49,6 +50,7 @@ public:
   HostRun run(ArrayRef<Array> arguments, unsigned variant) override {
     outcome = {};
     results.clear();
+    heap.clear();
     shadows.restart(variant);
     budget.left = tripLimit;
     std::vector<void *> packed = pack(arguments);
@@ -118,6 +120,8 @@ private:
       };
       define(failedCheckName, failedCheck);
       define(takeResultName, takeResult);
+      define("malloc", allocate);
+      define("free", release);
       define("rsqrtf", static_cast<float (*)(float)>(reciprocalRoot));
       define("rsqrt", static_cast<double (*)(double)>(reciprocalRoot));
       return symbols;
@@ -167,6 +171,14 @@ private:
     active->results.push_back(active->collect(type, layout, storage));
   }
 
+  /// Sources seldom free what they allocate, so the kernel owns it.
+  static void *allocate(size_t bytes) {
+    void *block = std::malloc(bytes);
+    active->heap.try_emplace(block, block);
+    return block;
+  }
+  static void release(void *block) { active->heap.erase(block); }
+
   [[noreturn]] static void stop() { llvm::CrashRecoveryContext::GetCurrent()->HandleExit(1); }
 
   static void failedCheck(int64_t number, int64_t subscript, int64_t size, int64_t storage) {
@@ -207,6 +219,7 @@ private:
   std::unique_ptr<ExecutionEngine> engine;
   void (*main)(void **) = nullptr;
 
+  std::unordered_map<void *, std::unique_ptr<void, llvm::FreeDeleter>> heap;
   std::deque<Buffer> buffers;
   std::vector<Reference> results;
   HostRun outcome;
