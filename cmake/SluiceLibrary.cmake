@@ -4,6 +4,10 @@ target_include_directories(SluiceOptions INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(SluiceOptions SYSTEM INTERFACE
   ${PROJECT_BINARY_DIR} ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 target_compile_options(SluiceOptions INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 20)
+  target_compile_options(SluiceOptions INTERFACE
+    --warning-suppression-mappings=${CMAKE_CURRENT_LIST_DIR}/warning-suppressions.txt)
+endif()
 
 # sluice_library(NAME SOURCES file... [LINK target...])
 function(sluice_library name)
