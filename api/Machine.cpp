@@ -28,6 +28,8 @@ Error checkArgument(unsigned index, const Parameter &parameter, const Argument &
     int64_t value = SignExtend64(argument.bits, parameter.type.bits);
     if (parameter.limit && (value > *parameter.limit || value < -*parameter.limit))
       return refuse(index, "is beyond the kernel's limit of " + Twine(*parameter.limit));
+    if (parameter.type.kind == ScalarType::Kind::Index && !isInt<32>(value))
+      return refuse(index, "is an index, and must fit 32 bits");
     return Error::success();
   }
   auto fits = [](int64_t declared, int64_t size) {

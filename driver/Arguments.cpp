@@ -162,6 +162,22 @@ LogicalResult Arguments::requireData() const {
   return success();
 }
 
+LogicalResult Arguments::requireRoom() const {
+  uint64_t left = dramBytes;
+  for (const Entry &entry : entries) {
+    const Parameter &parameter = entry.port->parameter;
+    if (!parameter.isArray || entry.port->inScratchpad)
+      continue;
+    uint64_t bytes =
+        Layout::choose(parameter, chooseShape(entry)).extent() * parameter.type.bytes();
+    if (bytes > left)
+      return entry.port->refuse() << "takes " << bytes << " bytes, and the arrays before it leave "
+                                  << left << " of the DRAM";
+    left -= bytes;
+  }
+  return success();
+}
+
 LogicalResult Arguments::requireShapes() const {
   for (const Entry &entry : entries) {
     const Parameter &parameter = entry.port->parameter;

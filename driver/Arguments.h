@@ -13,6 +13,8 @@ public:
 
   /// Refuses unless every argument has its data.
   mlir::LogicalResult requireData() const;
+  /// Refuses unless the arrays fit DRAM together.
+  mlir::LogicalResult requireRoom() const;
   /// Refuses unless every shape and every integer is known.
   mlir::LogicalResult requireShapes() const;
 

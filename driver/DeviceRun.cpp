@@ -75,13 +75,23 @@ public:
 
   uint64_t bytes() const { return layout.extent() * array.type.bytes(); }
 
+  bool hasPlaceForEachElement() const {
+    std::vector<int64_t> positions = tiled;
+    llvm::sort(positions);
+    return positions.empty() ||
+           (positions.front() >= 0 && std::ranges::adjacent_find(positions) == positions.end());
+  }
+
   void placeAt(uint32_t start, std::vector<uint8_t> noise) {
     address = start;
     image = std::move(noise);
     scatter(array, image);
   }
 
-  Argument argument() const { return {0, address, layout.sizes, layout.strides, layout.offset}; }
+  Argument argument() const {
+    uint32_t pointer = address + layout.lead * array.type.bytes();
+    return {0, pointer, layout.sizes, layout.strides, layout.offset};
+  }
   sim::DramRange range() const {
     return {{address, uint32_t(bytes())}, port.name, parameter.isWritten};
   }
@@ -92,7 +102,6 @@ public:
     if (Error error = device.read(address - guardBytes, now))
       return error;
     Array result = gather(now);
-    result.isUnsigned = array.isUnsigned;
     if (parameter.isWritten)
       scatter(result, image);
     auto changed = std::ranges::mismatch(now, image).in1;
@@ -192,7 +201,8 @@ public:
 
   Expected<DeviceRun> run() {
     auto program =
-        sim::Program::fromBytes(llvm::arrayRefFromStringRef(compilation.bytes), "kernel");
+        sim::Program::fromBytes(llvm::arrayRefFromStringRef(compilation.bytes),
+                                options.program.empty() ? kernel.entry : options.program);
     if (!program)
       return program.takeError();
     describeMemoryToSanitizer();
@@ -220,6 +230,9 @@ private:
 
   /// Takes room for the array and its guards off the front of `free`.
   LogicalResult place(Placement &placement, MemoryRegion &free, ScalarType type) {
+    if (!placement.hasPlaceForEachElement())
+      return placement.port.refuse()
+             << "has a layout map that does not give each element a place of its own";
     constexpr uint64_t alignment = 64;
     uint64_t start = llvm::alignTo(uint64_t{free.base} + guardBytes, alignment);
     if (options.misalign)
@@ -348,8 +361,9 @@ FailureOr<DeviceRun> runKernel(const Kernel &kernel, const Compilation &compilat
   if (failed(launch.placeArrays()))
     return failure();
   Expected<DeviceRun> run = launch.run();
+  // The source is not at fault, and the text names its own place.
   if (!run)
-    return emitError(kernel.location()) << toString(run.takeError());
+    return emitError(UnknownLoc::get(kernel.location().getContext())) << toString(run.takeError());
   return std::move(*run);
 }
 

@@ -13,6 +13,7 @@ namespace sluice::driver {
 
 struct RunOptions {
   sim::DeviceOptions device;
+  std::string program; ///< An ELF file from elsewhere, to run in place of the compiled source.
   /// In cycles; the instruction-set simulator counts instructions instead. Zero is for ever.
   uint64_t timeout = 100'000'000;
   std::function<void(uint64_t)> progress;

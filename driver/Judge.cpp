@@ -18,6 +18,9 @@ static std::string spell(Location location) {
 
 FailureOr<Judge> Judge::prepare(const Kernel &kernel, Arguments arguments, Freedom freedom,
                                 uint64_t seed) {
+  // The run on the host takes many times the arrays' size in memory.
+  if (failed(arguments.requireRoom()))
+    return failure();
   Judge judge;
   judge.kernel = &kernel;
   judge.host = kernel.buildForHost(freedom);

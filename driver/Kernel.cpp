@@ -18,7 +18,7 @@ std::optional<ScalarType> describeScalar(Type type) {
   if (type.isF16() || type.isF32() || type.isF64())
     return ScalarType{Kind::Float, type.getIntOrFloatBitWidth()};
   if (type.isInteger() && type.getIntOrFloatBitWidth() >= 1 && type.getIntOrFloatBitWidth() <= 64)
-    return ScalarType{Kind::Integer, type.getIntOrFloatBitWidth()};
+    return ScalarType{Kind::Integer, type.getIntOrFloatBitWidth(), type.isUnsignedInteger()};
   return std::nullopt;
 }
 

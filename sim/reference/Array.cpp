@@ -32,7 +32,7 @@ std::string nameOf(ScalarType type) {
     return "index";
   if (type.kind == ScalarType::Kind::BrainFloat)
     return "bf16";
-  return (isFloat(type) ? "f" : "i") + std::to_string(type.bits);
+  return (isFloat(type) ? "f" : type.isUnsigned ? "ui" : "i") + std::to_string(type.bits);
 }
 
 std::string formatShape(ArrayRef<int64_t> shape) {
@@ -62,7 +62,7 @@ void Array::setBits(size_t index, uint64_t bits) {
 }
 
 int64_t Array::asInteger(size_t index) const {
-  return isUnsigned || type.bits == 1 ? bits(index) : SignExtend64(bits(index), type.bits);
+  return type.isUnsigned || type.bits == 1 ? bits(index) : SignExtend64(bits(index), type.bits);
 }
 
 double Array::asFloat(size_t index) const {
@@ -82,7 +82,7 @@ void Array::setFloat(size_t index, double value) {
 
 std::string Array::format(size_t index) const {
   if (!isFloat(type))
-    return isUnsigned ? std::to_string(bits(index)) : std::to_string(asInteger(index));
+    return type.isUnsigned ? std::to_string(bits(index)) : std::to_string(asInteger(index));
   std::string text;
   raw_string_ostream(text) << llvm::format("%.*g", type.bits == 64 ? 17 : 9, asFloat(index));
   return text;
@@ -97,7 +97,9 @@ std::string Array::subscript(size_t index) const {
 
 Layout Layout::choose(const Parameter &parameter, ArrayRef<int64_t> sizes) {
   constexpr int64_t gap = 3;
-  Layout layout{sizes, std::vector<int64_t>(sizes.size()), parameter.offset};
+  // No memory is this large, so an absurd layout stays absurd, and its sums do not overflow.
+  auto bounded = [](int64_t value) { return std::clamp<int64_t>(value, INT32_MIN, INT32_MAX); };
+  Layout layout{sizes, std::vector<int64_t>(sizes.size())};
   bool isDense = parameter.strides.empty();
   int64_t span = 1, below = 0;
   auto take = [&](size_t dim, int64_t stride) {
@@ -109,27 +111,27 @@ Layout Layout::choose(const Parameter &parameter, ArrayRef<int64_t> sizes) {
   // The strides that are ours to choose step over everything that the fixed ones reach.
   for (size_t dim = 0; dim < parameter.strides.size(); ++dim)
     if (parameter.strides[dim] != Parameter::dynamic)
-      take(dim, parameter.strides[dim]);
+      take(dim, bounded(parameter.strides[dim]));
   for (size_t dim = sizes.size(); dim-- > 0;)
     if (isDense || parameter.strides[dim] == Parameter::dynamic)
       take(dim, isDense ? span : span + 1);
-  if (layout.offset == Parameter::dynamic)
-    layout.offset = below + gap;
+  layout.offset = parameter.offset == Parameter::dynamic ? below + gap : bounded(parameter.offset);
+  layout.lead = std::max<int64_t>(below - layout.offset, 0);
   return layout;
 }
 
 int64_t Layout::extent() const {
   if (countElements(sizes) == 0)
-    return offset;
+    return lead + std::max<int64_t>(offset, 0);
   int64_t last = offset;
   for (auto [size, stride] : zip(sizes, strides))
     last += std::max<int64_t>(stride * (size - 1), 0);
-  return last + 1;
+  return lead + std::max<int64_t>(last + 1, 0);
 }
 
 void Layout::forEach(function_ref<void(size_t, int64_t)> visit) const {
   std::vector<int64_t> point(sizes.size());
-  int64_t position = offset;
+  int64_t position = lead + offset;
   for (size_t index = 0, count = countElements(sizes); index < count; ++index) {
     visit(index, position);
     for (size_t dim = sizes.size(); dim-- > 0;) {
@@ -149,7 +151,7 @@ static bool isContiguous(const Layout &layout) {
 void Layout::scatter(const Array &array, uint8_t *storage) const {
   int64_t width = array.type.bytes();
   if (isContiguous(*this)) {
-    copy(array.bytes, storage + offset * width);
+    copy(array.bytes, storage + (lead + offset) * width);
     return;
   }
   forEach([&](size_t index, int64_t position) {
@@ -161,7 +163,7 @@ Array Layout::gather(ScalarType type, const uint8_t *storage) const {
   Array array(type, sizes);
   int64_t width = type.bytes();
   if (isContiguous(*this)) {
-    std::copy_n(storage + offset * width, array.bytes.size(), array.bytes.begin());
+    std::copy_n(storage + (lead + offset) * width, array.bytes.size(), array.bytes.begin());
     return array;
   }
   forEach([&](size_t index, int64_t position) {

@@ -16,10 +16,9 @@ struct Array {
   /// An array of zeros.
   Array(ScalarType type, llvm::ArrayRef<int64_t> shape);
 
-  ScalarType type;
+  ScalarType type; ///< Its signedness tells only how integers are printed and saved.
   std::vector<int64_t> shape;
   std::vector<uint8_t> bytes;
-  bool isUnsigned = false; ///< How integers are printed and saved; kernels do not care.
 
   size_t size() const { return bytes.size() / type.bytes(); }
   uint64_t bits(size_t index) const;
@@ -49,9 +48,10 @@ struct Layout {
   static Layout choose(const Parameter &parameter, llvm::ArrayRef<int64_t> sizes);
 
   std::vector<int64_t> sizes, strides;
-  int64_t offset = 0;
+  int64_t offset = 0; ///< From the array's pointer.
+  int64_t lead = 0;   ///< Storage before that pointer, which a negative stride or offset reaches.
 
-  /// From the start of the storage to the end of the last element.
+  /// The size of the storage, which holds the pointer's own place and every element.
   int64_t extent() const;
   /// Calls `visit(index, position)` in row-major order.
   void forEach(llvm::function_ref<void(size_t, int64_t)> visit) const;

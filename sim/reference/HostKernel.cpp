@@ -66,10 +66,8 @@ public:
       return std::move(outcome);
     }
 
-    for (auto [argument, buffer] : llvm::zip(arguments, buffers)) {
+    for (auto [argument, buffer] : llvm::zip(arguments, buffers))
       outcome.values.push_back(collect(argument.type, buffer.layout, buffer.start()));
-      outcome.values.back().plain.isUnsigned = argument.isUnsigned;
-    }
     llvm::move(results, std::back_inserter(outcome.values));
     outcome.closeCalls = shadows.closeCalls();
     return std::move(outcome);
@@ -141,7 +139,8 @@ private:
         packed.push_back(buffer.start());
         continue;
       }
-      buffer.address = reinterpret_cast<intptr_t>(buffer.start());
+      buffer.address =
+          reinterpret_cast<intptr_t>(buffer.start() + buffer.layout.lead * argument.type.bytes());
       packed.insert(packed.end(), {&buffer.address, &buffer.address, &buffer.layout.offset});
       llvm::append_range(packed, llvm::make_pointer_range(buffer.layout.sizes));
       llvm::append_range(packed, llvm::make_pointer_range(buffer.layout.strides));

@@ -108,6 +108,20 @@ Expected<StringRef> takeHeader(StringRef &contents) {
   return createStringError("is cut off in its header");
 }
 
+/// The file's integers fill their bytes, and the array's have zeros above their own bits.
+Expected<Array> narrowIntegers(Array array) {
+  Array wide = array;
+  wide.type.bits = 8 * array.type.bytes();
+  for (size_t index = 0; index < array.size(); ++index) {
+    if (!isIntN(array.type.bits, wide.asInteger(index)) &&
+        !isUIntN(array.type.bits, wide.bits(index)))
+      return createStringError("holds " + wide.format(index) + ", a number of more than " +
+                               Twine(array.type.bits) + " bits");
+    array.setBits(index, wide.bits(index));
+  }
+  return array;
+}
+
 } // namespace
 
 Expected<Array> parseNpy(StringRef contents, ScalarType type) {
@@ -118,7 +132,7 @@ Expected<Array> parseNpy(StringRef contents, ScalarType type) {
   if (!header)
     return header.takeError();
   if (!header->dtype.holds(type)) {
-    std::string wanted = Dtype::of(type, false).name();
+    std::string wanted = Dtype::of(type, type.isUnsigned).name();
     return createStringError("holds " + header->dtype.name() + " where " + nameOf(type) +
                              " is wanted; save it as " + wanted +
                              (type.kind == ScalarType::Kind::BrainFloat ? " bit patterns" : ""));
@@ -137,18 +151,20 @@ Expected<Array> parseNpy(StringRef contents, ScalarType type) {
     }
     array = layout.gather(type, contents.bytes_begin());
   }
-  array.isUnsigned = header->dtype.kind == 'u' && !isFloat(type);
+  array.type.isUnsigned = header->dtype.kind == 'u' && !isFloat(type);
   if (header->isBigEndian)
     for (auto element = array.bytes.begin(); element != array.bytes.end(); element += type.bytes())
       std::reverse(element, element + type.bytes());
   if (type.bits == 1)
     for (uint8_t &byte : array.bytes)
       byte = byte != 0;
+  else if (type.bits < 8 * type.bytes())
+    return narrowIntegers(std::move(array));
   return array;
 }
 
 std::string printNpy(const Array &array) {
-  Dtype dtype = Dtype::of(array.type, array.isUnsigned);
+  Dtype dtype = Dtype::of(array.type, array.type.isUnsigned);
   std::string header = std::string("{'descr': '") + (dtype.bytes == 1 ? '|' : '<') + dtype.kind +
                        std::to_string(dtype.bytes) + "', 'fortran_order': False, 'shape': (";
   for (int64_t size : array.shape)

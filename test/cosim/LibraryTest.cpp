@@ -86,6 +86,14 @@ TEST_P(Library, RefusesWhatDoesNotFitTheKernel) {
   EXPECT_TRUE(refuses(compileInput("missing.mlir").takeError(), "missing.mlir:1:1: error"));
 }
 
+TEST(LibraryIndex, MustFitTheDevice) {
+  auto machine = cantFail(Machine::load(cantFail(compileInput("same_index.mlir")), {Model::Iss}));
+  EXPECT_TRUE(refuses(machine->setArgument(0, {.bits = uint64_t{1} << 32}), "argument 0"));
+  cantFail(machine->setArgument(0, {.bits = uint64_t(-5)}));
+  cantFail(machine->run());
+  EXPECT_EQ(int64_t(cantFail(machine->results()).at(0)), -5);
+}
+
 INSTANTIATE_TEST_SUITE_P(Models, Library, testing::Values(Model::Rtl, Model::Iss));
 
 } // namespace

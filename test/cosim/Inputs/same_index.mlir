@@ -1,0 +1,3 @@
+func.func @same_index(%n: index) -> index {
+  return %n : index
+}
