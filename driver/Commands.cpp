@@ -66,7 +66,7 @@ public:
 
   /// `values` matters only where the job specializes.
   LogicalResult compile(EmitKind kind) {
-    if (!job.program.empty())
+    if (!job.run.program.empty())
       return adoptProgram();
     OwningOpRef<ModuleOp> special = job.specialize ? kernel->specialize(values) : nullptr;
     std::clock_t before = std::clock();
@@ -121,10 +121,10 @@ private:
   /// Describes a foreign program as the compiler would its own.
   LogicalResult adoptProgram() {
     Compilation &compilation = outcome.compilation;
-    auto file = llvm::MemoryBuffer::getFile(job.program);
+    auto file = llvm::MemoryBuffer::getFile(job.run.program);
     if (!file)
       return emitError(kernel->location())
-             << "'" << job.program << "' cannot be read: " << file.getError().message();
+             << "'" << job.run.program << "' cannot be read: " << file.getError().message();
     compilation.bytes = (*file)->getBuffer();
     compilation.scratchpadBytes = job.compile.scratchpadBytes();
     Signature &signature = compilation.launch.signature;

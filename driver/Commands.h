@@ -12,7 +12,6 @@ struct Job {
   bool specialize = false;
   uint64_t seed = 1;
   RunOptions run;
-  std::string program; ///< An ELF file from elsewhere, to run in place of the compiled source.
   /// Lets a caller watch the compiler at work.
   std::function<mlir::FailureOr<Compilation>(mlir::ModuleOp, const CompileOptions &, EmitKind)>
       compiler = sluice::compile;

@@ -33,7 +33,7 @@ public:
   Error add(const File &file) {
     if (fs::is_directory(file.path))
       return refuse(file, std::make_error_code(std::errc::is_a_directory));
-    if (isStream(file.path)) {
+    if (isStream(file.path) || fs::is_symlink_file(file.path)) {
       std::error_code cause;
       raw_fd_ostream stream(file.path, cause);
       return cause ? refuse(file, cause) : put(file, stream);

@@ -17,7 +17,7 @@ struct File {
 /// Standard output, a pipe or a device: it is written in place, never replaced.
 bool isStream(llvm::StringRef path);
 
-/// Each file replaces its old version at once, or not at all.
+/// Each file replaces its old version at once, or not at all; a link is written through.
 /// An error reads `path: error: cause`.
 llvm::Error writeFiles(llvm::ArrayRef<File> files);
 

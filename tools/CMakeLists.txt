@@ -2,7 +2,8 @@ add_executable(sluice-opt sluice-opt.cpp)
 target_link_libraries(sluice-opt PRIVATE SluicePipeline SluiceCopyPass)
 
 find_package(CLI11 REQUIRED)
-add_executable(sluice Bringup.cpp BringupKernels.cpp CommandLine.cpp Report.cpp sluice.cpp)
+add_executable(sluice
+  Bringup.cpp BringupKernels.cpp CommandLine.cpp Report.cpp Usage.cpp sluice.cpp)
 target_link_libraries(sluice PRIVATE SluiceBringup SluiceDriver CLI11::CLI11)
 # The option library takes long to optimise, and runs for a millisecond.
 set_source_files_properties(CommandLine.cpp PROPERTIES

@@ -1,6 +1,6 @@
 #include "tools/CommandLine.h"
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <CLI/CLI.hpp>
 
@@ -12,13 +12,20 @@ void addChoice(CLI::App &app, const char *name, std::string &word, const char *m
   app.add_option(name, word, meaning)->check(CLI::IsMember(words))->capture_default_str();
 }
 
-/// The library would read `-1` as the largest number, and `010` as eight.
+/// The library would read `010` as eight.
+std::string withoutLeadingZeros(std::string text) {
+  while (text.size() > 1 && text[0] == '0' && llvm::isDigit(text[1]))
+    text.erase(0, 1);
+  return text;
+}
+
+/// The library would read `-1` as the largest number.
 template <typename Number>
 CLI::Option *addCount(CLI::App &app, const char *name, Number &count, const char *meaning) {
   auto decimal = [](std::string &text) -> std::string {
     if (text.empty() || text.size() > 19 || text.find_first_not_of("0123456789") != text.npos)
       return "'" + text + "' is not a whole number from 0 up";
-    text = std::to_string(std::stoull(text));
+    text = withoutLeadingZeros(text);
     return "";
   };
   return app.add_option(name, count, meaning)->transform({decimal, ""})->type_name("N");
@@ -40,6 +47,7 @@ void addKernelOptions(CLI::App &command, CommandLine &line, const char *argument
   command.add_option("--entry", line.entry, "The function to compile")->type_name("NAME");
   command.add_option("--scratchpad", line.scratchpad, "Use no more than this, stack included")
       ->transform(CLI::AsSizeValue(false).description(""))
+      ->transform(withoutLeadingZeros)
       ->check(CLI::Range(1U, UINT32_MAX).description(""))
       ->type_name("BYTES");
   addChoice(command, "--fp", line.floatMode, "What float arithmetic may do",
@@ -169,6 +177,7 @@ std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv) {
       .add_option("--in-place", line.inPlace, "Two array arguments that the caller gives one array")
       ->delimiter(',')
       ->allow_extra_args(false)
+      ->excludes("--tune")
       ->type_name("I,J");
 
   CLI::App &run = addCommand(app, line, "run", "Compile a kernel and run it on the device");
@@ -182,6 +191,7 @@ std::variant<CommandLine, ExitStatus> parseCommandLine(int argc, char **argv) {
   addCount(check, "--seed", line.seed, "Of the random data");
   check.add_flag("--misalign", line.misalign, "Start arrays at any multiple of their element size");
   check.add_option("--program", line.program, "Run this ELF file in place of compiling")
+      ->excludes("--plan", "--save-plan", "--tune")
       ->type_name("FILE");
   addOutputDirectory(check, line);
   addDeviceOptions(check, line);

@@ -31,6 +31,7 @@ struct CommandLine {
   unsigned tunePlans = 8;
 
   std::string output;
+  std::string header; ///< Beside an object: see `nameOutputs`.
   std::string emit = "elf";
   std::vector<std::pair<unsigned, unsigned>> inPlace;
   std::string outputDirectory;
@@ -62,6 +63,8 @@ struct CommandLine {
     bool lists = false, runs = true, keepsGoing = false, shrinks = true;
     std::string junit, lineCoverage, failures = "bringup-failures";
   } bringup;
+
+  bool usesRtl() const { return !model.ends_with("iss") || cosim; }
 };
 
 /// Gives a status in place of the options once it has printed the help or an error.

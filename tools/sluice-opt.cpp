@@ -21,10 +21,9 @@ static cl::opt<FloatMode> floatMode("fp", cl::init(FloatMode::Contract),
                                     cl::desc("What floats may do"), tools::floatModes());
 
 static const CompileOptions &optionsFromFlags() {
-  static const CompileOptions options{.target = llvm::ExitOnError()(loadTarget(targetName)),
-                                      .entry = entry,
-                                      .floatMode = floatMode,
-                                      .scratchpadLimit = scratchpad};
+  static const Target target = llvm::ExitOnError()(loadTarget(targetName));
+  static const CompileOptions options{target, entry, floatMode,
+                                      std::min<uint32_t>(scratchpad, target.scratchpad.bytes)};
   return options;
 }
 

@@ -6,11 +6,12 @@
 #include "tools/Bringup.h"
 #include "tools/CommandLine.h"
 #include "tools/Report.h"
+#include "tools/Usage.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -20,38 +21,36 @@ using namespace sluice::tools;
 
 namespace {
 
-struct Format {
-  StringLiteral name;
-  EmitKind kind;
-  StringLiteral extension; ///< Empty for text, which goes to standard output by default.
-};
-
-constexpr Format formats[] = {
-    {"elf", EmitKind::Elf, ".elf"}, {"obj", EmitKind::Object, ".o"},
-    {"hex", EmitKind::Hex, ".hex"}, {"asm", EmitKind::Assembly, ""},
-    {"llvm", EmitKind::Llvm, ""},   {"mlir", EmitKind::Mlir, ""},
-    {"plan", EmitKind::Elf, ""},
-};
-
-Error misuse(const Twine &cause) { return createStringError("sluice: error: " + cause); }
+EmitKind emitKindNamed(StringRef name) {
+  return StringSwitch<EmitKind>(name)
+      .Case("obj", EmitKind::Object)
+      .Case("hex", EmitKind::Hex)
+      .Case("asm", EmitKind::Assembly)
+      .Case("llvm", EmitKind::Llvm)
+      .Case("mlir", EmitKind::Mlir)
+      .Default(EmitKind::Elf);
+}
 
 /// The cause of a refusal that the diagnostic handler has printed already.
 Error alreadyReported() { return createStringError(""); }
 
+void printError(StringRef cause) {
+  errs() << (cause.contains("error: ") ? "" : "sluice: error: ") << cause << "\n";
+}
+
 class Command {
 public:
   explicit Command(CommandLine options)
-      : line(std::move(options)), usesRtl(!line.model.ends_with("iss") || line.cosim),
-        progress(usesRtl ? "cycles" : "instructions"), printer(sources, &context),
-        remarkFilter(&context, [this](mlir::Diagnostic &diagnostic) {
-          keepForReport(diagnostic);
-          return success(!line.remarks && StringRef(diagnostic.str()).starts_with("plan:") &&
-                         diagnostic.getSeverity() == mlir::DiagnosticSeverity::Remark);
-        }) {
+      : line(std::move(options)), progress(line.usesRtl() ? "cycles" : "instructions"),
+        printer(sources, &context),
+        filter(&context, [this](mlir::Diagnostic &diagnostic) { return intercept(diagnostic); }) {
     context.printOpOnDiagnostic(false);
   }
 
   Expected<ExitStatus> execute() {
+    nameOutputs(line);
+    if (Error error = checkUsage(line))
+      return error;
     if (Error error = describeJob())
       return error;
     if (line.command == "bringup")
@@ -65,7 +64,7 @@ public:
     if (!outcome)
       return outcome.takeError();
     if (!line.savePlan.empty())
-      if (Error error = write({{line.savePlan, outcome->compilation.plan}}))
+      if (Error error = driver::writeFiles({{line.savePlan, outcome->compilation.plan}}))
         return error;
     if (outcome->profile)
       if (Error error = writeProfile(*outcome))
@@ -78,7 +77,7 @@ public:
                   line.command != "sim" && line.program.empty(),
                   wasRun,
                   line.command == "check",
-                  wasRun && usesRtl,
+                  wasRun && line.usesRtl(),
                   line.profile};
     if (line.json)
       report.printJson(outs());
@@ -97,7 +96,7 @@ private:
     job.arguments = line.arguments;
     job.specialize = line.specialize;
     job.seed = line.seed;
-    job.program = line.program;
+    job.run.program = line.program;
     compile.entry = line.entry;
     compile.planFile = line.plan;
     compile.scratchpadLimit = std::min(line.scratchpad, compile.target.scratchpad.bytes);
@@ -107,7 +106,7 @@ private:
     using Model = sim::DeviceOptions::Model;
     device.model = line.model == "systemc"       ? Model::SystemC
                    : line.model == "systemc-iss" ? Model::SystemCIss
-                   : usesRtl                     ? Model::Rtl
+                   : line.usesRtl()              ? Model::Rtl
                                                  : Model::Iss;
     device.rtlFileList = line.rtlFileList;
     device.platform = {line.dramLatency, line.dramBandwidth, line.traffic};
@@ -120,35 +119,7 @@ private:
     job.run.timeout = line.timeout.value_or(job.run.timeout);
     job.run.misalign = line.misalign;
     job.run.profiles = line.profile || !line.report.empty();
-    if (line.profile && line.profileTrace.empty())
-      line.profileTrace = (sys::path::stem(line.input) + ".trace.json").str();
     job.run.progress = [this](uint64_t count) { progress.show(count); };
-    std::vector<std::string> inputs = line.arguments;
-    inputs.insert(inputs.end(),
-                  {line.input, line.program, line.target, line.rtlFileList, line.plan});
-    for (const std::string &output : {line.trace, line.wave, line.profileTrace, line.report})
-      if (any_of(inputs, [&](auto &input) { return sys::fs::equivalent(output, input); }))
-        return misuse("the output '" + output + "' would replace an input");
-    if (line.command == "compile" && !line.arguments.empty() && !line.specialize && !line.tune)
-      return misuse("compile takes one file, and arguments only with --specialize or --tune");
-    if (device.model == Model::SystemCIss && (line.cosim || line.gdbPort || !line.trace.empty()))
-      return misuse("--sim systemc-iss takes no --cosim, --gdb or --trace; use --sim iss");
-    if (!line.wave.empty() && !usesRtl)
-      return misuse("--wave needs the RTL; leave out --sim iss");
-    if (job.run.profiles && !usesRtl)
-      return misuse("--profile and --report need the RTL; leave out --sim iss");
-    if (line.profileTrace == "-" || line.report == "-")
-      return misuse("standard output has the summary; name a file for the trace or the report");
-    if (line.profile && line.profileTrace == line.report)
-      return misuse("the trace and the report cannot both be '" + line.report + "'");
-    if (!line.rtlFileList.empty() && !usesRtl)
-      return misuse("--rtl needs the RTL; leave out --sim iss");
-    if ((line.dramLatency || line.dramBandwidth || line.traffic) && device.model != Model::SystemC)
-      return misuse("--dram-latency, --dram-bandwidth and --traffic need --sim systemc");
-    if (line.gdbPort && usesRtl)
-      return misuse("--gdb needs the instruction-set simulator alone; use --sim iss");
-    if (line.reorderSeed && usesRtl)
-      return misuse("--reorder needs the instruction-set simulator alone; use --sim iss");
     return Error::success();
   }
 
@@ -158,27 +129,24 @@ private:
     if (failed(tuning))
       return failure();
     job.compile.planVariant = tuning->best.variant;
-    if (line.savePlan.empty()) {
-      bool isNamed = !line.output.empty() && !driver::isStream(line.output);
-      SmallString<128> path(isNamed ? StringRef(line.output) : sys::path::filename(line.input));
-      sys::path::replace_extension(path, ".plan");
-      line.savePlan = path.str();
-    }
     printTuning(*tuning, line.savePlan, errs());
     return success();
   }
 
-  Error write(ArrayRef<driver::File> files) {
-    for (const driver::File &file : files)
-      if (sys::fs::equivalent(file.path, line.input))
-        return misuse("the output '" + file.path + "' would replace the source");
-    return driver::writeFiles(files);
-  }
-
-  void keepForReport(const mlir::Diagnostic &diagnostic) {
+  /// Keeps each diagnostic for the report. Fails for those that are to be shown at their source
+  /// line.
+  LogicalResult intercept(const mlir::Diagnostic &diagnostic) {
+    using Severity = mlir::DiagnosticSeverity;
+    std::string text = diagnostic.str();
     auto place = diagnostic.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
-    remarks.push_back((place ? "Line " + std::to_string(place.getLine()) + ": " : "") +
-                      diagnostic.str());
+    remarks.push_back((place ? "Line " + std::to_string(place.getLine()) + ": " : "") + text);
+    if (isa<mlir::UnknownLoc>(diagnostic.getLocation()) &&
+        diagnostic.getSeverity() == Severity::Error && diagnostic.getNotes().empty()) {
+      printError(text);
+      return success();
+    }
+    return success(!line.remarks && diagnostic.getSeverity() == Severity::Remark &&
+                   text.starts_with("plan:"));
   }
 
   Error writeProfile(driver::Outcome &outcome) {
@@ -197,39 +165,25 @@ private:
                          outcome.problems, remarks, outcome.compilation.plan};
       files.push_back({line.report, page.print()});
     }
-    return write(files);
+    return driver::writeFiles(files);
   }
 
   Expected<driver::Outcome> compile() {
-    const Format &format = *find_if(formats, [&](auto &entry) { return entry.name == line.emit; });
-    SmallString<128> path(line.output);
-    if (path.empty())
-      path =
-          format.extension.empty() ? "-" : (sys::path::stem(line.input) + format.extension).str();
-    if (path == "-" && line.json)
-      return misuse("--json takes standard output; name a file with -o");
-
-    auto outcome = driver::compileJob(job, format.kind, context);
+    auto outcome = driver::compileJob(job, emitKindNamed(line.emit), context);
     if (failed(outcome))
       return alreadyReported();
-    std::vector<driver::File> files = {{path.c_str(), line.emit == "plan"
-                                                          ? outcome->compilation.plan
-                                                          : outcome->compilation.bytes}};
-    if (!outcome->compilation.header.empty() && !driver::isStream(path)) {
-      sys::path::replace_extension(path, ".h");
-      if (path == files[0].path)
-        return misuse("the header takes the name '" + path + "'; give the object another");
-      files.push_back({path.c_str(), outcome->compilation.header});
-    }
-    if (Error error = write(files))
+    const Compilation &compiled = outcome->compilation;
+    std::vector<driver::File> files = {
+        {line.output, line.emit == "plan" ? compiled.plan : compiled.bytes}};
+    if (!line.header.empty())
+      files.push_back({line.header, compiled.header});
+    if (Error error = driver::writeFiles(files))
       return error;
     return std::move(*outcome);
   }
 
   Expected<driver::Outcome> runOrCheck() {
     const std::string &directory = line.outputDirectory;
-    if (sys::fs::exists(directory) && !sys::fs::is_directory(directory))
-      return misuse("--out needs a directory, and '" + directory + "' is a file");
     auto outcome = (line.command == "run" ? driver::runJob : driver::checkJob)(job, context);
     if (failed(outcome))
       return alreadyReported();
@@ -237,11 +191,11 @@ private:
       return std::move(*outcome);
 
     if (std::error_code cause = sys::fs::create_directories(directory))
-      return misuse("cannot create '" + directory + "': " + cause.message());
+      return createStringError("cannot create '" + directory + "': " + cause.message());
     std::vector<driver::File> files;
     for (const driver::Output &output : outcome->outputs)
       files.push_back({directory + "/" + output.name + ".npy", reference::printNpy(output.value)});
-    if (Error error = write(files))
+    if (Error error = driver::writeFiles(files))
       return error;
     return std::move(*outcome);
   }
@@ -258,14 +212,13 @@ private:
   }
 
   CommandLine line;
-  bool usesRtl;
   driver::Job job;
   Progress progress;
   std::vector<std::string> remarks;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   SourceMgr sources;
   mlir::SourceMgrDiagnosticHandler printer;
-  mlir::ScopedDiagnosticHandler remarkFilter;
+  mlir::ScopedDiagnosticHandler filter;
 };
 
 } // namespace
@@ -281,6 +234,6 @@ int main(int argc, char **argv) {
   if (status)
     return *status;
   if (std::string cause = toString(status.takeError()); !cause.empty())
-    errs() << (StringRef(cause).contains("error: ") ? "" : "sluice: error: ") << cause << "\n";
+    printError(cause);
   return Refused;
 }
