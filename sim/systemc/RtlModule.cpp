@@ -24,6 +24,8 @@ public:
   }
 
   std::string diagnosis() const override {
+    if (!model->complaint.empty())
+      return model->complaint;
     return checker.violation().empty() ? "" : "AXI protocol violation on " + checker.violation();
   }
 

@@ -21,7 +21,9 @@ struct ListReader {
     Expected<std::string> text = read(path);
     if (!text)
       return text.takeError();
-    for (line_iterator line(MemoryBufferRef(*text, path), true, '#'); !line.is_at_end(); ++line) {
+    for (line_iterator line{MemoryBufferRef(*text, path)}; !line.is_at_end(); ++line) {
+      if (line->ltrim().starts_with("#"))
+        continue;
       place = formatv("{0}:{1}:1", path, line.line_number());
       if (Error error = readLine(line->split("//").first.trim(), path, depth))
         return error;
@@ -50,7 +52,7 @@ struct ListReader {
       if (Error error = addHeaders(resolve(folder)))
         return error;
 
-    if (line.consume_front_insensitive("-f "))
+    if (line.consume_front_insensitive("-f ") || line.consume_front_insensitive("-f\t"))
       return depth < mostDepth ? readList(resolve(line), depth + 1)
                                : refuse("lists are nested too deeply; does one name itself?");
     if (line.starts_with("-") || line.starts_with("+"))

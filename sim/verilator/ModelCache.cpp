@@ -27,7 +27,7 @@ std::vector<std::string> verilatorOptions(bool waveforms, bool countsLines) {
   };
   set("--top-module", "sluice_top");
   set("-o", "model.so");
-  set("-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden -w");
+  set("-CFLAGS", "-std=c++20 -fPIC -fvisibility=hidden -w -DVL_USER_FINISH -DVL_USER_STOP");
   set("-LDFLAGS", "-shared");
   set("-MAKEFLAGS", "CXX=" + compiler + " LINK=" + compiler +
                         " OBJCACHE= VM_PARALLEL_BUILDS=0 OPT_GLOBAL=-O1 OPT_FAST=-O1");
@@ -84,7 +84,9 @@ llvm::Error verilate(llvm::ArrayRef<SourceFile> files, std::vector<std::string> 
   std::vector<llvm::StringRef> views(arguments.begin(), arguments.end());
   if (llvm::sys::ExecuteAndWait(*verilator, views, std::nullopt, {{""}, {""}, {log}}) != 0) {
     auto text = llvm::MemoryBuffer::getFile(log);
-    return failure("the RTL does not build:\n" + (text ? (*text)->getBuffer().rtrim() : ""));
+    llvm::StringRef messages = text ? (*text)->getBuffer().rtrim() : "";
+    // The copies that they name will be gone.
+    return failure("the RTL does not build:\n" + llvm::join(llvm::split(messages, prefix), ""));
   }
 
   // Nobody may see half a library.

@@ -41,6 +41,8 @@ void RtlBench::tick() {
 }
 
 std::string RtlBench::breakdown() const {
+  if (!model->complaint.empty())
+    return model->complaint;
   return checker.violation().empty() ? controlFailure
                                      : "AXI protocol violation on " + checker.violation();
 }
@@ -112,8 +114,8 @@ RunResult RtlBench::run(const RunRequest &request) {
   bool aborted = false;
   while (!interrupt() && cycle < deadline && controlFailure.empty()) {
     tick();
-    if (!aborted &&
-        (!checker.violation().empty() || (options.observer && options.observer->wantsStop()))) {
+    if (!aborted && (!checker.violation().empty() || !model->complaint.empty() ||
+                     (options.observer && options.observer->wantsStop()))) {
       writeRegister(control::command, control::Abort);
       aborted = true;
       deadline = cycle + patience;

@@ -24,7 +24,7 @@ public:
   bool interrupt() const { return model->interrupt; }
   RunResult result();
 
-  /// Why the control port or the bus can no longer be trusted; empty while they can.
+  /// Why the design, its control port or its bus can no longer be trusted; empty while they can.
   std::string breakdown() const;
   const AxiChecker &assertions() const { return checker; }
   /// For a caller that is the host itself, between the bench's own accesses.

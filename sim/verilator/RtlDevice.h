@@ -25,8 +25,7 @@ struct RtlOptions {
   /// A file list whose top is a `sluice_top`, one path a line; empty for the project's RTL.
   std::string fileList;
   DramDisturbance disturbance;
-  /// If set, the model counts the lines that it runs, and writes Verilator's record here at its
-  /// end.
+  /// If set, the model counts the lines that it runs, and leaves Verilator's record here.
   std::string lineCoveragePath;
   /// Unless it is 0, flip-flops and memories start with random bits from this seed, not zeros.
   int powerUpSeed = 0;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace sluice::sim {
 
@@ -133,6 +134,8 @@ public:
   ControlPins control;
   DramPins dram;
   TracePorts *trace = nullptr;
+  /// The first `$finish`, `$stop`, `$error` or `$fatal` that the design ran, in words; else empty.
+  std::string complaint;
 };
 
 } // namespace sluice::sim

@@ -12,11 +12,21 @@
 #endif
 
 #include <cstring>
+#include <filesystem>
 #include <optional>
 #include <string>
 
 namespace sluice::sim {
 namespace {
+
+thread_local RtlModel *evaluating = nullptr;
+
+void complain(const char *tasks, const char *file, int line) {
+  if (evaluating->complaint.empty())
+    evaluating->complaint = std::string("the RTL ran ") + tasks + " at " +
+                            std::filesystem::path(file).filename().string() + ":" +
+                            std::to_string(line);
+}
 
 template <typename Top>
 constexpr bool traces = requires(Top top) { top.trace_retire_o; };
@@ -71,10 +81,12 @@ template <typename Top>
 class Model final : public RtlModel {
 public:
   explicit Model(int powerUpSeed) : top(configured(context, powerUpSeed)) {
+    evaluating = this;
     top.eval();
     readOutputs();
   }
   ~Model() override {
+    evaluating = this;
     top.final();
 #if VM_COVERAGE
     if (!coveragePath.empty())
@@ -89,6 +101,7 @@ public:
     if constexpr (showsActivity<Top>)
       if (trace && top.trace_running_o)
         reportActivity(top, dram, *trace);
+    evaluating = this;
     driveInputs();
     evaluate(false);
     evaluate(true);
@@ -188,6 +201,14 @@ private:
 
 } // namespace
 } // namespace sluice::sim
+
+// Verilator's own versions of these two end the process.
+void vl_finish(const char *file, int line, const char *) {
+  sluice::sim::complain("$finish", file, line);
+}
+void vl_stop(const char *file, int line, const char *) {
+  sluice::sim::complain("$stop, $error or $fatal", file, line);
+}
 
 [[gnu::visibility("default")]] sluice::sim::RtlModel *sluiceCreateRtlModel(int powerUpSeed) {
   return new sluice::sim::Model<Vsluice_top>(powerUpSeed);
