@@ -92,7 +92,7 @@ def compile_panel(contests: list[Contest]) -> Panel:
 
 def draw(results: list[Result], contests: dict[str, list[Contest]]) -> str:
     efficiency = {result.kernel.name: result.efficiency for result in results
-                  if result.passed and result.kernel.bound}
+                  if result.is_timed and result.kernel.bound}
     names = sorted((result.kernel.name for result in results),
                    key=lambda name: -efficiency.get(name, 0))
     panels = [Panel("Efficiency", "roofline bound / cycles on the RTL", efficiency,

@@ -37,6 +37,11 @@ class Result:
         return not self.error
 
     @property
+    def is_timed(self) -> bool:
+        """The instruction-set simulator has no cycles to hold against a bound."""
+        return self.passed and "cycles" in self.figures
+
+    @property
     def cycles(self) -> float:
         return self.figures["cycles"]
 

@@ -23,6 +23,9 @@ def row(result: Result) -> str:
     kernel, figures = result.kernel, result.figures
     if not result.passed:
         return f"{kernel.name:<14} FAIL: {result.error}"
+    if not result.is_timed:
+        return (f"{kernel.name:<14}{figures['instructions']:>11,} instructions"
+                f"{figures['compile_seconds']:>8.2f}s")
 
     def share(cycles: float) -> str:
         return f"{cycles / result.cycles:.0%}"
@@ -44,16 +47,18 @@ def row(result: Result) -> str:
 
 def summary(results: list[Result]) -> str:
     passed = [result for result in results if result.passed]
-    bounded = [result for result in passed if result.kernel.bound]
+    timed = [result for result in results if result.is_timed]
+    bounded = [result for result in timed if result.kernel.bound]
     lines = [""]
     if bounded:
         mean = statistics.geometric_mean(result.efficiency for result in bounded)
         worst = min(bounded, key=lambda result: result.efficiency)
         lines.append(f"Efficiency: geometric mean {mean:.1%} of {len(bounded)} kernels, "
                      f"lowest {worst.efficiency:.1%} ({worst.kernel.name})")
+    if timed:
+        close = sum(abs(result.model_error) <= 0.1 for result in timed)
+        lines.append(f"Cost model: within 10% on {close} of {len(timed)} kernels")
     if passed:
-        close = sum(abs(result.model_error) <= 0.1 for result in passed)
-        lines.append(f"Cost model: within 10% on {close} of {len(passed)} kernels")
         seconds = [result.figures["compile_seconds"] for result in passed]
         lines.append(f"Compile time: median {statistics.median(seconds):.2f} s, "
                      f"longest {max(seconds):.2f} s")
