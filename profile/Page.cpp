@@ -75,8 +75,8 @@ void printNests(const Profile &profile, raw_ostream &out) {
 std::string Page::print() const {
   // A direct access takes a whole beat of the bus.
   double busBytes = target.dram.bytesPerCycle;
-  Roofline roofline{std::max(target.vector.datapathBits / 32.0, 1.0), busBytes,
-                    double(profile.laneOperations),
+  double lanes = target.vector.hasIntegers ? target.vector.datapathBits / 32.0 : 1;
+  Roofline roofline{lanes, busBytes, double(profile.laneOperations),
                     profile.dramBytes + busBytes * counters.directAccesses, double(profile.cycles)};
   std::string text(head), name = escape(profile.nests.front().name);
   raw_string_ostream out(text);

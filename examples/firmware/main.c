@@ -44,8 +44,7 @@ int main(void) {
   for (int t = 0; t < TAPS; ++t)
     taps[t] = weights[t] = (int16_t)(6000 - 300 * t);
 
-  /* A refused call changes nothing. `attenuate` is compiled with --in-place, and `filter` is not.
-   */
+  /* A refused call changes nothing. Only `attenuate` is compiled with --in-place. */
   int16_t peak;
   if (filter(input, taps, input + BLOCK - 1) != SLUICE_ARRAYS_OVERLAP ||
       attenuate(input, BLOCK, output, BLOCK, &peak) != SLUICE_ARRAYS_DIFFER)

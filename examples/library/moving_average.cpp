@@ -1,5 +1,4 @@
-// Compiles a filter, steps into it and runs it on the RTL: `sluice-moving-average
-// examples/fir.mlir`.
+// Compiles a filter, steps into it and runs it on the RTL: `sluice-moving-average fir.mlir`.
 #include "api/Machine.h"
 
 #include <numeric>
