@@ -3,7 +3,8 @@
 #include "driver/Arguments.h"
 #include "driver/Judge.h"
 #include "lowering/Pipeline.h"
-#include "lowering/import/Source.h"
+#include "lowering/import/Import.h"
+#include "source/Source.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringSet.h"

@@ -1,6 +1,6 @@
 #include "driver/Kernel.h"
 
-#include "lowering/import/Source.h"
+#include "source/Source.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

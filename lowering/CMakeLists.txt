@@ -9,6 +9,7 @@ sluice_library(SluicePipeline SOURCES Pipeline.cpp StagePass.cpp LINK SluiceDial
 add_subdirectory(import)
 add_subdirectory(model)
 add_subdirectory(schedule)
+add_subdirectory(lanes)
 add_subdirectory(registers)
 add_subdirectory(plan)
 add_subdirectory(copy)

@@ -4,7 +4,7 @@
 #include "dialects/MemoryOps.h"
 #include "lowering/Pipeline.h"
 #include "lowering/emit/Translate.h"
-#include "lowering/import/Source.h"
+#include "source/Source.h"
 #include "target/CodeGen.h"
 #include "target/Symbols.h"
 

@@ -1,5 +1,3 @@
-sluice_library(SluiceLanes SOURCES LaneCost.cpp LaneRecipe.cpp LINK MLIR SluiceTarget)
-
 sluice_library(SluiceEmit
   SOURCES DmaBinding.cpp EmitAffine.cpp EmitControl.cpp EmitFloat.cpp EmitInteger.cpp
           EmitMemory.cpp EmitTransfer.cpp EmitVector.cpp Emitter.cpp Entry.cpp FloatFormats.cpp

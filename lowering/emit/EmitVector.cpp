@@ -1,7 +1,7 @@
 // Vector ops, as LLVM's RISC-V intrinsics with an explicit length.
 #include "dialects/VectorOps.h"
 #include "lowering/emit/Emitter.h"
-#include "lowering/emit/LaneRecipe.h"
+#include "lowering/lanes/LaneRecipe.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"

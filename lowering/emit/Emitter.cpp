@@ -3,7 +3,7 @@
 #include "dialects/Dialect.h"
 #include "lowering/emit/DmaBinding.h"
 #include "lowering/emit/Entry.h"
-#include "lowering/emit/LaneRecipe.h"
+#include "lowering/lanes/LaneRecipe.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/TargetParser/RISCVTargetParser.h"

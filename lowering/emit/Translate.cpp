@@ -6,7 +6,7 @@
 #include "lowering/emit/Entry.h"
 #include "lowering/emit/Structure.h"
 #include "lowering/emit/Workspace.h"
-#include "lowering/import/Source.h"
+#include "lowering/import/Import.h"
 #include "target/CodeGen.h"
 #include "target/Symbols.h"
 

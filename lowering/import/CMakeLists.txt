@@ -1,5 +1,3 @@
-sluice_library(SluiceSource SOURCES Source.cpp Tensors.cpp LINK SluiceDialect)
-
 sluice_stage(SluiceImport
   SOURCES AffineForm.cpp Bounds.cpp Build.cpp Cells.cpp Checks.cpp Constants.cpp Fusion.cpp
           Import.cpp Inline.cpp Layouts.cpp Linalg.cpp LinearSum.cpp LowerToScf.cpp PartialSums.cpp

@@ -1,7 +1,7 @@
 #include "dialects/MemoryOps.h"
-#include "lowering/import/Limits.h"
 #include "lowering/import/Steps.h"
 #include "lowering/import/Views.h"
+#include "source/Limits.h"
 
 using namespace mlir;
 

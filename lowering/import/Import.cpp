@@ -1,8 +1,8 @@
 #include "lowering/import/Import.h"
 
 #include "lowering/import/Ranges.h"
-#include "lowering/import/Source.h"
 #include "lowering/import/Steps.h"
+#include "source/Source.h"
 
 using namespace mlir;
 

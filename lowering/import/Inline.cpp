@@ -1,5 +1,5 @@
-#include "lowering/import/Limits.h"
 #include "lowering/import/Steps.h"
+#include "source/Limits.h"
 
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/IR/Dominance.h"

@@ -1,7 +1,7 @@
 #include "lowering/import/Fusion.h"
 #include "lowering/import/Steps.h"
-#include "lowering/import/Tensors.h"
 #include "lowering/import/Views.h"
+#include "source/Tensors.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"

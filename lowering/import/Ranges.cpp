@@ -2,7 +2,7 @@
 
 #include "dialects/Dialect.h"
 #include "lowering/import/Build.h"
-#include "lowering/import/Source.h"
+#include "lowering/import/Import.h"
 
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 

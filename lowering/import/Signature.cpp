@@ -1,7 +1,7 @@
 // What crosses the kernel's boundary: results, globals, and the types of both.
 #include "dialects/Dialect.h"
 #include "lowering/import/Constants.h"
-#include "lowering/import/Source.h"
+#include "lowering/import/Import.h"
 #include "lowering/import/Steps.h"
 #include "lowering/import/Views.h"
 

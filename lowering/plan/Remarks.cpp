@@ -1,6 +1,6 @@
 #include "lowering/plan/Remarks.h"
 
-#include "lowering/emit/LaneCost.h"
+#include "lowering/lanes/LaneCost.h"
 #include "lowering/plan/TileCost.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"

@@ -2,7 +2,7 @@
 // vectorizer writes it out, so both see the same instructions.
 #pragma once
 
-#include "lowering/emit/LaneCost.h"
+#include "lowering/lanes/LaneCost.h"
 #include "lowering/model/Linear.h"
 
 namespace sluice {

@@ -1,4 +1,4 @@
-// What a scalar op costs as `sluice.lanewise`. Its library is SluiceLanes.
+// What a scalar op costs as `sluice.lanewise`.
 #pragma once
 
 #include "target/Target.h"

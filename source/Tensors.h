@@ -3,7 +3,7 @@
 
 #include "mlir/IR/BuiltinOps.h"
 
-namespace sluice::importing {
+namespace sluice {
 
 bool hasTensors(mlir::Operation *root);
 
@@ -12,4 +12,4 @@ mlir::LogicalResult lowerToLinalg(mlir::ModuleOp module);
 
 mlir::LogicalResult bufferize(mlir::ModuleOp module);
 
-} // namespace sluice::importing
+} // namespace sluice

@@ -1,6 +1,6 @@
-#include "lowering/import/Tensors.h"
+#include "source/Tensors.h"
 
-#include "lowering/import/Source.h"
+#include "source/Source.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
@@ -20,7 +20,7 @@
 
 using namespace mlir;
 
-namespace sluice::importing {
+namespace sluice {
 namespace {
 
 bool touchesTensors(Operation *op) {
@@ -182,4 +182,4 @@ LogicalResult bufferize(ModuleOp module) {
   return success();
 }
 
-} // namespace sluice::importing
+} // namespace sluice

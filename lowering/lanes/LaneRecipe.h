@@ -8,7 +8,7 @@
 
 #include <optional>
 
-namespace sluice::emit {
+namespace sluice {
 
 struct Lane {
   unsigned bits = 32; ///< 1 for a mask.
@@ -66,4 +66,4 @@ std::optional<LaneRecipe> selectLanes(llvm::StringRef opcode, mlir::DictionaryAt
                                       llvm::ArrayRef<LaneInput> inputs, mlir::Type result,
                                       const Target &target);
 
-} // namespace sluice::emit
+} // namespace sluice

@@ -20,20 +20,4 @@ mlir::func::FuncOp findEntry(mlir::ModuleOp module, llvm::StringRef entry);
 /// memref, which may be an argument or a global. Does nothing to a module without tensors.
 mlir::LogicalResult lowerTensorsToMemrefs(mlir::ModuleOp module);
 
-/// On a trailing argument of the imported function: the number of the source's result that it
-/// receives. Scalar results stay results, in their order.
-constexpr llvm::StringLiteral resultAttrName = "sluice.result";
-
-/// On such an argument where its shape is dynamic: an affine map that gives all of its sizes. The
-/// map's symbols follow the source's arguments in order: one for each dynamic size of an array,
-/// and one for each integer or index.
-constexpr llvm::StringLiteral resultShapeAttrName = "sluice.shape";
-
-/// On an integer argument that loop bounds or subscripts are computed from: the largest magnitude,
-/// as an i64, for which they fit in 32 bits. A larger value must be refused before the kernel runs.
-constexpr llvm::StringLiteral argumentLimitAttrName = "sluice.limit";
-
-/// On an argument or result of the imported function whose integers the source declares unsigned.
-constexpr llvm::StringLiteral unsignedAttrName = "sluice.unsigned";
-
 } // namespace sluice

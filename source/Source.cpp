@@ -1,8 +1,8 @@
-#include "lowering/import/Source.h"
+#include "source/Source.h"
 
 #include "dialects/Dialect.h"
-#include "lowering/import/Limits.h"
-#include "lowering/import/Tensors.h"
+#include "source/Limits.h"
+#include "source/Tensors.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/InitAllDialects.h"
@@ -220,7 +220,6 @@ OwningOpRef<ModuleOp> parseSource(StringRef path, MLIRContext &context) {
 }
 
 LogicalResult lowerTensorsToMemrefs(ModuleOp module) {
-  using namespace importing;
   return success(!hasTensors(module) ||
                  (succeeded(lowerToLinalg(module)) && succeeded(bufferize(module))));
 }

@@ -1,4 +1,4 @@
-#include "lowering/emit/LaneRecipe.h"
+#include "lowering/lanes/LaneRecipe.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 
@@ -6,7 +6,7 @@
 
 using namespace mlir;
 
-namespace sluice::emit {
+namespace sluice {
 namespace {
 
 using Shape = LaneStep::Shape;
@@ -476,4 +476,4 @@ std::optional<LaneRecipe> selectLanes(StringRef opcode, DictionaryAttr settings,
   return std::move(selector.recipe);
 }
 
-} // namespace sluice::emit
+} // namespace sluice

@@ -1,13 +1,10 @@
-#include "lowering/emit/LaneCost.h"
+#include "lowering/lanes/LaneCost.h"
 
-#include "lowering/emit/LaneRecipe.h"
+#include "lowering/lanes/LaneRecipe.h"
 
 using namespace mlir;
 
 namespace sluice {
-
-using emit::LaneStep;
-using emit::LaneValue;
 
 static constexpr unsigned cyclesPerDivideBeat = 8;
 
@@ -33,11 +30,10 @@ static unsigned countTemporaries(ArrayRef<LaneStep> steps) {
 std::optional<LaneCost> laneCost(StringRef opcode, DictionaryAttr settings, ArrayRef<Type> operands,
                                  ArrayRef<bool> operandIsVector, Type result,
                                  const Target &target) {
-  SmallVector<emit::LaneInput, 3> inputs;
+  SmallVector<LaneInput, 3> inputs;
   for (auto [type, isVector] : llvm::zip_equal(operands, operandIsVector))
     inputs.push_back({type, isVector});
-  std::optional<emit::LaneRecipe> recipe =
-      emit::selectLanes(opcode, settings, inputs, result, target);
+  std::optional<LaneRecipe> recipe = selectLanes(opcode, settings, inputs, result, target);
   if (!recipe)
     return std::nullopt;
 
@@ -63,7 +59,7 @@ std::optional<LaneCost> laneCost(StringRef opcode, DictionaryAttr settings, Arra
 }
 
 bool isLaneType(Type element, const Target &target) {
-  return !element.isIndex() && emit::laneOf(element, target);
+  return !element.isIndex() && laneOf(element, target);
 }
 
 } // namespace sluice

@@ -1,0 +1,1 @@
+sluice_library(SluiceLanes SOURCES LaneCost.cpp LaneRecipe.cpp LINK MLIR SluiceTarget)

@@ -1,0 +1,1 @@
+sluice_library(SluiceSource SOURCES Source.cpp Tensors.cpp LINK SluiceDialect)
