@@ -15,14 +15,26 @@ using importing::Values;
 struct Side {
   Value memref;
   ValueRange first;
+  /// Constants, where the box has rows that the memref lacks. The memref is then dense and static.
+  ValueRange strides;
 
   MemRefType type() const { return cast<MemRefType>(memref.getType()); }
-  /// The stride of a dimension, counted from the last.
+
+  /// The stride of a dimension of the box, counted from the last.
   int64_t stride(size_t fromLast) const {
-    return type().getStridesAndOffset().first.rbegin()[fromLast];
+    return strides.empty() ? type().getStridesAndOffset().first.rbegin()[fromLast]
+                           : getConstantIntValue(strides[strides.size() - 1 - fromLast]).value();
   }
+
   /// The subscripts of a box of `rank` dimensions at `counters` along its leading ones.
   Values at(Build &build, size_t rank, ValueRange counters) const {
+    if (!strides.empty()) {
+      Values shape = build.indices(type().getShape());
+      Value position = build.linearize(first, shape);
+      for (auto [counter, step] : llvm::zip(counters, strides))
+        position = build.add(position, build.multiply(counter, step));
+      return build.delinearize(position, shape);
+    }
     Values indices = first;
     for (auto [index, counter] : llvm::zip(MutableArrayRef(indices).take_back(rank), counters))
       index = build.add(index, counter);
@@ -73,8 +85,9 @@ void exportAsDma(Build &build, TransferOp transfer, const Side &from, const Side
 
 void exportTransfer(TransferOp transfer, bool usesDma) {
   Build build(transfer);
-  Side from{transfer.getSource(), transfer.getSourceIndices()};
-  Side to{transfer.getDestination(), transfer.getDestinationIndices()};
+  Side from{transfer.getSource(), transfer.getSourceIndices(), transfer.getSourceStrides()};
+  Side to{transfer.getDestination(), transfer.getDestinationIndices(),
+          transfer.getDestinationStrides()};
   if (usesDma && from.memref != to.memref)
     exportAsDma(build, transfer, from, to);
   else

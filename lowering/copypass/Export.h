@@ -10,7 +10,7 @@ struct ExportOptions {
 };
 
 /// Turns buffers into allocations, and transfers into blocking DMA or loops. Drops Sluice's marks.
-/// The transfers must be as the copy stage makes them: boxes with no strides of their own.
+/// The transfers must be as the copy stage makes them for a plan without rewrites.
 void exportToUpstream(mlir::Operation *function, const ExportOptions &options);
 
 /// Gives each memref type in `root` the space that `newSpace` returns for its old one.
