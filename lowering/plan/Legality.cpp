@@ -80,8 +80,9 @@ private:
     for (const TileLoop &tile : step.tiles) {
       if (failed(checkAxis(tile.axis, edges, Ordering::Forward, "a tile loop")))
         return failure();
-      if (llvm::any_of(tile.axis, [](auto &entry) { return entry.second.form.terms.size() > 1; }))
-        return refuse() << "a tile loop runs along single loops";
+      if (llvm::any_of(tile.axis, [](auto &entry) { return entry.second.form.terms.size() > 1; }) ||
+          llvm::none_of(tile.axis, [](auto &entry) { return entry.second.isAlong(); }))
+        return refuse() << "a tile loop runs along single loops, of at least one statement";
       if (tile.size == 1 && isAlongAll(tile.axis))
         edges = atOnePosition(dependences, edges, tile.axis);
       levels.push_back({&tile.axis, tile.size, Linear::of(firstGenerated + levels.size())});
