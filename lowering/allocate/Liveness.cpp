@@ -10,29 +10,6 @@ using namespace mlir;
 namespace sluice {
 namespace {
 
-/// The ops that use a buffer or a value that may be a view of it.
-SetVector<Operation *> usersThroughViews(Value buffer) {
-  SetVector<Operation *> users;
-  SetVector<Value> views;
-  views.insert(buffer);
-  auto addViews = [&](ValueRange values) {
-    for (Value value : values)
-      if (isa<BaseMemRefType>(value.getType()))
-        views.insert(value);
-  };
-  for (size_t next = 0; next < views.size(); ++next)
-    for (Operation *user : views[next].getUsers()) {
-      users.insert(user);
-      Operation *receiver = user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user;
-      if (receiver != user && !isa<RegionBranchOpInterface>(receiver))
-        continue;
-      addViews(receiver->getResults());
-      for (Region &region : receiver->getRegions())
-        addViews(region.getArguments());
-    }
-  return users;
-}
-
 class Liveness {
 public:
   explicit Liveness(Operation *function) : function(function) {
@@ -125,6 +102,28 @@ private:
 };
 
 } // namespace
+
+SetVector<Operation *> usersThroughViews(Value buffer) {
+  SetVector<Operation *> users;
+  SetVector<Value> views;
+  views.insert(buffer);
+  auto addViews = [&](ValueRange values) {
+    for (Value value : values)
+      if (isa<BaseMemRefType>(value.getType()))
+        views.insert(value);
+  };
+  for (size_t next = 0; next < views.size(); ++next)
+    for (Operation *user : views[next].getUsers()) {
+      users.insert(user);
+      Operation *receiver = user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user;
+      if (receiver != user && !isa<RegionBranchOpInterface>(receiver))
+        continue;
+      addViews(receiver->getResults());
+      for (Region &region : receiver->getRegions())
+        addViews(region.getArguments());
+    }
+  return users;
+}
 
 std::vector<LiveBuffer> computeLiveness(Operation *function) {
   return Liveness(function).compute();

@@ -3,6 +3,8 @@
 
 #include "dialects/MemoryOps.h"
 
+#include "llvm/ADT/SetVector.h"
+
 #include <limits>
 #include <vector>
 
@@ -24,6 +26,9 @@ struct LiveBuffer {
   BufferOp op;
   Lifetime lifetime;
 };
+
+/// The ops that use a memref or a value that may be a view of it.
+llvm::SetVector<mlir::Operation *> usersThroughViews(mlir::Value buffer);
 
 /// The function's buffers in order, each live from its first use to its last. That covers every
 /// loop which uses a buffer defined outside it, and every transfer until it is waited for.

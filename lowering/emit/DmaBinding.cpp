@@ -1,6 +1,7 @@
 #include "lowering/emit/DmaBinding.h"
 
 #include "target/DmaRegisters.h"
+#include "target/Rv32.h"
 #include "target/Symbols.h"
 #include "target/Xdma.h"
 
@@ -16,7 +17,7 @@ namespace sluice::emit {
 namespace {
 
 constexpr StringLiteral fenceText = "fence iorw, iorw";
-constexpr unsigned wordBytes = 4, descriptorFields = dma::start1d / wordBytes;
+constexpr unsigned descriptorFields = dma::start1d / rv32::wordBytes;
 
 /// Gives the result where `constraints` start with one. Every operand is a word.
 Value *emitAssembly(IRBuilder<> &ir, StringRef text, StringRef constraints = "~{memory}",
@@ -169,7 +170,7 @@ struct EngineState {
           address - base >= dma::start1d)
         return false;
       Value *value = store->getValueOperand();
-      return std::exchange(fields[(address - base) / wordBytes], value) == value;
+      return std::exchange(fields[(address - base) / rv32::wordBytes], value) == value;
     }
     if (auto *call = dyn_cast<CallInst>(&instruction); call && call->isInlineAsm())
       return cast<InlineAsm>(call->getCalledOperand())->getAsmString() == fenceText &&

@@ -1,5 +1,7 @@
 #include "lowering/emit/Structure.h"
 
+#include "lowering/FoldAffine.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/IntegerSet.h"
 
@@ -35,20 +37,14 @@ IndexForm divide(Emitter &e, AffineExprKind kind, const IndexForm &lhs, const In
 }
 
 IndexForm evaluate(Emitter &e, AffineExpr expr, ValueRange operands, unsigned dimensions) {
-  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
-    return constant.getValue();
-  if (auto dimension = dyn_cast<AffineDimExpr>(expr))
-    return e.form(operands[dimension.getPosition()]);
-  if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
-    return e.form(operands[dimensions + symbol.getPosition()]);
-  auto binary = cast<AffineBinaryOpExpr>(expr);
-  IndexForm lhs = evaluate(e, binary.getLHS(), operands, dimensions);
-  IndexForm rhs = evaluate(e, binary.getRHS(), operands, dimensions);
-  if (expr.getKind() == AffineExprKind::Add)
-    return lhs + rhs;
-  if (expr.getKind() == AffineExprKind::Mul)
-    return e.indices.multiply(lhs, rhs);
-  return divide(e, expr.getKind(), lhs, rhs);
+  auto combine = [&](AffineExprKind kind, const IndexForm &lhs, const IndexForm &rhs) {
+    if (kind == AffineExprKind::Add)
+      return lhs + rhs;
+    return kind == AffineExprKind::Mul ? e.indices.multiply(lhs, rhs) : divide(e, kind, lhs, rhs);
+  };
+  return foldAffine<IndexForm>(
+      expr, dimensions, [](int64_t number) { return number; },
+      [&](unsigned at) { return e.form(operands[at]); }, combine);
 }
 
 SmallVector<IndexForm, 4> evaluate(Emitter &e, AffineMap map, ValueRange operands) {

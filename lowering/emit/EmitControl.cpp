@@ -67,34 +67,16 @@ void emitWhile(Emitter &e, scf::WhileOp loop) {
   bindResults(e, loop, passed);
 }
 
-Values emitCases(Emitter &e, scf::IndexSwitchOp choice, unsigned from) {
-  if (from == choice.getNumCases())
-    return emitBody(e, choice.getDefaultBlock());
-  int64_t label = choice.getCases()[from];
-  llvm::Value *matches = llvm::isInt<32>(label)
-                             ? e.ir.CreateICmpEQ(e.value(choice.getArg()), e.ir.getInt32(label))
-                             : e.ir.getFalse();
-  return emitBranch(
-      e, matches, [&] { return emitBody(e, choice.getCaseBlock(from)); },
-      [&] { return emitCases(e, choice, from + 1); });
-}
-
 } // namespace
 
 bool emitControlOp(Emitter &e, Operation *op) {
-  StringRef name = op->getName().getStringRef();
   if (auto loop = dyn_cast<scf::ForOp>(op))
     emitFor(e, loop);
   else if (auto branch = dyn_cast<scf::IfOp>(op))
     emitIfOp(e, op, e.value(branch.getCondition()));
   else if (auto repeat = dyn_cast<scf::WhileOp>(op))
     emitWhile(e, repeat);
-  else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op))
-    bindResults(e, op, emitCases(e, choice, 0));
-  else if ((name == "scf.execute_region" || name == "memref.alloca_scope") &&
-           op->getRegion(0).hasOneBlock())
-    bindResults(e, op, emitBody(e, op->getRegion(0).front()));
-  else if (name == "cf.assert")
+  else if (op->getName().getStringRef() == "cf.assert")
     e.failIf(e.ir.CreateNot(e.value(op->getOperand(0))), KernelFailure::AssertionFailed);
   else
     return false;

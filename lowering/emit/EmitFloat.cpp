@@ -214,12 +214,6 @@ bool emitFloatOp(Emitter &e, Operation *op) {
   auto rule = rules.find(op->getName().getStringRef());
   if (rule == rules.end() || llvm::any_of(op->getOperandTypes(), llvm::IsaPred<ShapedType>))
     return false;
-  auto isTooWide = [](Type type) { return type.getIntOrFloatBitWidth() > 64; };
-  if (llvm::any_of(op->getOperandTypes(), isTooWide) || isTooWide(op->getResult(0).getType())) {
-    e.refuse(op) << "conversion between floats and integers is limited to 64 bits";
-    return true;
-  }
-
   Values in = e.flatten(op->getOperands());
   for (auto [value, type] : llvm::zip(in, op->getOperandTypes()))
     if (isHalf(type))

@@ -136,11 +136,7 @@ Values anyValue(Emitter &e, Operation *op, const Values &) {
 }
 
 Values reinterpret(Emitter &e, Operation *op, const Values &in) {
-  llvm::Type *type = op->getNumResults() == 1 ? e.convert(op->getResult(0).getType()) : nullptr;
-  if (type && in.size() == 1 && llvm::CastInst::isBitCastable(in[0]->getType(), type))
-    return {e.ir.CreateBitCast(in[0], type)};
-  e.refuse(op) << "this cast does not keep the number of bits";
-  return {};
+  return {e.ir.CreateBitCast(in[0], e.convert(op->getResult(0).getType()))};
 }
 
 const llvm::StringMap<Rule> &rules() {
@@ -177,9 +173,7 @@ const llvm::StringMap<Rule> &rules() {
       {"arith.cmpi", compare},
       {"arith.constant", constant},
       {"arith.bitcast", reinterpret},
-      {"builtin.unrealized_conversion_cast", reinterpret},
       {"ub.poison", anyValue},
-      {"llvm.mlir.undef", anyValue},
       {"math.absi", intrinsic(I::abs, true)},
       {"math.ctlz", intrinsic(I::ctlz, true)},
       {"math.cttz", intrinsic(I::cttz, true)},
@@ -218,11 +212,7 @@ bool emitIntegerOp(Emitter &e, Operation *op) {
   if (rule == rules().end() || llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>) ||
       llvm::any_of(op->getOperandTypes(), llvm::IsaPred<ShapedType>))
     return false;
-  Values in = e.flatten(op->getOperands());
-  if ((name.contains("div") || name.contains("rem")) && in[0]->getType()->getIntegerBitWidth() > 64)
-    e.refuse(op) << "division is limited to 64 bits";
-  else
-    bindResults(e, op, rule->second(e, op, in));
+  bindResults(e, op, rule->second(e, op, e.flatten(op->getOperands())));
   return true;
 }
 

@@ -73,9 +73,7 @@ void emitDim(Emitter &e, memref::DimOp dim) {
 }
 
 void emitGetGlobal(Emitter &e, memref::GetGlobalOp get) {
-  std::optional<std::string> symbol = defineGlobal(e, get);
-  if (symbol)
-    e.bind(get, e.layOut(get.getType(), e.addressOfSymbol(*symbol), [] { return 0; }));
+  e.bind(get, e.layOut(get.getType(), e.addressOfSymbol(defineGlobal(e, get))));
 }
 
 } // namespace
@@ -110,10 +108,7 @@ bool emitMemoryOp(Emitter &e, Operation *op) {
       .Case([&](SlotOp slot) { emitSlot(e, slot); })
       .Case([&](memref::DimOp dim) { emitDim(e, dim); })
       .Case([&](memref::GetGlobalOp get) { emitGetGlobal(e, get); })
-      .Case<memref::CastOp, memref::AssumeAlignmentOp>(
-          [&](auto) { e.bind(op->getResult(0), e.array(op->getOperand(0))); })
       .Case<memref::AllocOp, memref::AllocaOp>([&](auto) { emitAllocation(e, op); })
-      .Case([](memref::DeallocOp) {})
       .Default([&](Operation *) { isKnown = false; });
   return isKnown;
 }

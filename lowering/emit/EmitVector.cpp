@@ -2,6 +2,7 @@
 #include "dialects/VectorOps.h"
 #include "lowering/emit/Emitter.h"
 #include "lowering/lanes/LaneRecipe.h"
+#include "target/Rv32.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -285,7 +286,6 @@ private:
 
   template <typename Op>
   Access describe(Op op, ValueRange fields) {
-    constexpr int64_t mostSegmentRegisters = 8;
     Array array = e.array(op.getMemref());
     auto vector = cast<VectorType>(fields.front().getType());
     Access access{memoryType(vector), static_cast<unsigned>(8 * array.elementBytes),
@@ -293,7 +293,7 @@ private:
     int64_t count = fields.size(), bytes = vector.getNumElements() * array.elementBytes;
     int64_t registers = count * llvm::divideCeil(8 * bytes, e.target.vector.registerBits);
     IndexForm stride = e.form(op.getStride());
-    if (stride != count || registers > mostSegmentRegisters)
+    if (stride != count || registers > rv32::largestGroup)
       access.stride = e.indices.materialize(stride * array.elementBytes);
     else if (count > 1)
       access.segment = llvm::TargetExtType::get(ir.getContext(), "riscv.vector.tuple",

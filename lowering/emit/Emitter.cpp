@@ -4,6 +4,7 @@
 #include "lowering/emit/DmaBinding.h"
 #include "lowering/emit/Entry.h"
 #include "lowering/lanes/LaneRecipe.h"
+#include "target/Rv32.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/TargetParser/RISCVTargetParser.h"
@@ -13,18 +14,17 @@ using namespace mlir;
 namespace sluice::emit {
 
 llvm::VectorType *Emitter::vectorOf(llvm::Type *element, int64_t lanes) {
-  constexpr int64_t largestGroup = 8, widestLane = 32;
   int64_t registerBits = target.vector.registerBits;
   int64_t bits = std::max(8U, element->getScalarSizeInBits());
-  if (!llvm::isPowerOf2_64(lanes) || lanes * widestLane < registerBits ||
-      lanes * bits > largestGroup * registerBits)
+  if (!llvm::isPowerOf2_64(lanes) || lanes * rv32::wordBits < registerBits ||
+      lanes * bits > rv32::largestGroup * registerBits)
     return nullptr;
   return llvm::ScalableVectorType::get(element,
                                        lanes * llvm::RISCV::RVVBitsPerBlock / registerBits);
 }
 
 llvm::Type *Emitter::convert(Type type) {
-  constexpr unsigned widestInteger = 128;
+  constexpr unsigned widestInteger = 64;
   if (type.isIndex())
     return ir.getInt32Ty();
   if (auto integer = dyn_cast<IntegerType>(type))

@@ -1,6 +1,7 @@
 #include "lowering/emit/Entry.h"
 
 #include "target/CodeGen.h"
+#include "target/Rv32.h"
 #include "target/Symbols.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -11,8 +12,6 @@ using namespace llvm;
 
 namespace sluice::emit {
 namespace {
-
-constexpr uint32_t wordBytes = 4;
 
 Type *typeOf(LLVMContext &context, ScalarType scalar) {
   if (scalar.kind == ScalarType::Kind::Float && scalar.bits >= 32)
@@ -203,7 +202,7 @@ void defineLaunch(Function &kernel, const Signature &signature, const Target &ta
       Type *stored =
           type->isIntegerTy() ? ir.getIntNTy(alignTo(type->getIntegerBitWidth(), 32)) : type;
       arguments.push_back(
-          ir.CreateTrunc(ir.CreateLoad(stored, at(offset + wordBytes * word)), type));
+          ir.CreateTrunc(ir.CreateLoad(stored, at(offset + rv32::wordBytes * word)), type));
     }
   append_range(arguments, map_range(layout.results, at));
   auto finish = [&](Value *status) {

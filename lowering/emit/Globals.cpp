@@ -4,8 +4,6 @@
 #include "lowering/emit/Translate.h"
 #include "target/Symbols.h"
 
-#include "mlir/IR/AsmState.h"
-#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/SymbolTable.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -50,31 +48,24 @@ void markSharedGlobals(ModuleOp source) {
   }
 }
 
-/// Nothing where the attribute does not hold every element.
-static std::optional<std::string> bytesOf(Attribute initial, MemRefType type) {
-  int64_t elementBytes = storageBytes(type.getElementType());
-  size_t total = type.getNumElements() * elementBytes;
-  if (auto resource = dyn_cast<DenseResourceElementsAttr>(initial)) {
-    ArrayRef<char> data = resource.getData();
-    return data.size() == total ? std::optional(std::string(data.data(), total)) : std::nullopt;
-  }
-  auto elements = dyn_cast<ElementsAttr>(initial);
-  if (!elements)
-    return std::nullopt;
+/// Each element in a whole power of two of bytes, the lowest first.
+static std::string bytesOf(DenseElementsAttr elements) {
+  int64_t elementBytes = storageBytes(elements.getElementType());
   std::string bytes;
   auto append = [&](const APInt &bits) {
     APInt whole = bits.zext(8 * elementBytes);
     for (int64_t byte = 0; byte < elementBytes; ++byte)
       bytes.push_back(static_cast<char>(whole.extractBitsAsZExtValue(8, 8 * byte)));
   };
-  if (auto integers = elements.tryGetValues<APInt>())
-    llvm::for_each(*integers, append);
-  else if (auto floats = elements.tryGetValues<APFloat>())
-    llvm::for_each(*floats, [&](const APFloat &value) { append(value.bitcastToAPInt()); });
-  return bytes.size() == total ? std::optional(bytes) : std::nullopt;
+  if (isa<FloatType>(elements.getElementType()))
+    for (const APFloat &value : elements.getValues<APFloat>())
+      append(value.bitcastToAPInt());
+  else
+    llvm::for_each(elements.getValues<APInt>(), append);
+  return bytes;
 }
 
-std::optional<std::string> defineGlobal(Emitter &e, Operation *getGlobal) {
+std::string defineGlobal(Emitter &e, Operation *getGlobal) {
   auto name = cast<FlatSymbolRefAttr>(*getGlobal->getInherentAttr("name"));
   // The prefix keeps a user's name apart from those of the C library.
   std::string symbol = ("global." + name.getValue()).str();
@@ -85,29 +76,11 @@ std::optional<std::string> defineGlobal(Emitter &e, Operation *getGlobal) {
   if (e.module.getNamedGlobal(symbol))
     return symbol;
 
-  auto type = cast<MemRefType>(getGlobal->getResult(0).getType());
-  Attribute initial = global->getAttr("initial_value");
-  bool isInDram = memorySpaceOf(type) == MemorySpace::Dram;
-  int64_t size = spanBytes(type), room = isInDram ? e.target.dram.bytes : e.target.scratchpad.bytes;
-  if (!initial)
-    e.refuse(global) << "global " << name
-                     << " is only declared; give it a value or `uninitialized`";
-  else if (!type.getLayout().isIdentity() || memorySpaceOf(type) == MemorySpace::Tags)
-    e.refuse(global) << "global " << name << " must be a dense array in DRAM or the scratchpad";
-  else if (size > room)
-    e.refuse(global) << "global " << name << " takes " << size << " bytes of a memory of " << room;
-  if (e.hasRefused())
-    return std::nullopt;
-
-  llvm::Constant *data = llvm::Constant::getNullValue(llvm::ArrayType::get(e.ir.getInt8Ty(), size));
-  if (!isa<UnitAttr>(initial)) {
-    std::optional<std::string> bytes = bytesOf(initial, type);
-    if (!bytes) {
-      e.refuse(global) << "the data of global " << name << " is missing or of the wrong size";
-      return std::nullopt;
-    }
-    data = llvm::ConstantDataArray::getRaw(*bytes, size, e.ir.getInt8Ty());
-  }
+  int64_t size = spanBytes(cast<MemRefType>(getGlobal->getResult(0).getType()));
+  auto initial = global->getAttrOfType<DenseElementsAttr>("initial_value");
+  llvm::Constant *data =
+      initial ? llvm::ConstantDataArray::getRaw(bytesOf(initial), size, e.ir.getInt8Ty())
+              : llvm::Constant::getNullValue(llvm::ArrayType::get(e.ir.getInt8Ty(), size));
   bool isConstant = global->hasAttr("constant");
   llvm::GlobalVariable *variable = e.module.getOrInsertGlobal(symbol, data->getType());
   variable->setLinkage(shared ? llvm::GlobalValue::WeakODRLinkage
@@ -117,10 +90,9 @@ std::optional<std::string> defineGlobal(Emitter &e, Operation *getGlobal) {
     variable->setComdat(e.module.getOrInsertComdat(symbol));
   variable->setInitializer(data);
   variable->setConstant(isConstant);
-  variable->setAlignment(llvm::Align(isInDram ? 64 : 8));
+  variable->setAlignment(llvm::Align(64));
   StringRef section = isConstant ? ".rodata" : data->isNullValue() ? ".bss" : ".data";
-  if (isInDram)
-    variable->setSection((section + symbols::dramSection).str());
+  variable->setSection((section + symbols::dramSection).str());
   return symbol;
 }
 

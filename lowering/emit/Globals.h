@@ -6,6 +6,6 @@
 namespace sluice::emit {
 
 /// Gives the symbol of the global that a `memref.get_global` names, and defines it on first use.
-std::optional<std::string> defineGlobal(Emitter &e, mlir::Operation *getGlobal);
+std::string defineGlobal(Emitter &e, mlir::Operation *getGlobal);
 
 } // namespace sluice::emit

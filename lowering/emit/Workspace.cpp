@@ -16,36 +16,13 @@ constexpr int64_t alignment = 64;
 
 MemRefType typeOf(Operation *op) { return cast<MemRefType>(op->getResult(0).getType()); }
 
-/// Every op that uses `memref` or something that may be a view of it.
-SetVector<Operation *> usersOf(Value memref) {
-  SetVector<Operation *> users(llvm::from_range, memref.getUsers());
-  for (size_t next = 0; next < users.size(); ++next) {
-    Operation *user = users[next];
-    if (user->hasTrait<OpTrait::IsTerminator>())
-      user = user->getParentOp();
-    for (Value result : user->getResults())
-      if (isa<MemRefType>(result.getType()))
-        users.insert_range(result.getUsers());
-  }
-  return users;
-}
-
-/// The next trip's allocation would take the same storage.
-bool outlivesItsTrip(Operation *op, ArrayRef<Operation *> users) {
-  return llvm::any_of(users, [&](Operation *user) {
-    return user->hasTrait<OpTrait::IsTerminator>() &&
-           isa<LoopLikeOpInterface>(user->getParentOp()) && user->getParentOp()->isAncestor(op);
-  });
-}
-
 } // namespace
 
 bool isVariable(Operation *allocation) {
   return typeOf(allocation).hasStaticShape() && typeOf(allocation).getNumElements() == 1 &&
          llvm::all_of(allocation->getUsers(), [](Operation *user) {
-           return llvm::is_contained(
-               {"affine.load", "affine.store", "memref.load", "memref.store", "memref.dealloc"},
-               user->getName().getStringRef());
+           return llvm::is_contained({"affine.load", "affine.store", "memref.load", "memref.store"},
+                                     user->getName().getStringRef());
          });
 }
 
@@ -66,11 +43,7 @@ LogicalResult Workspace::plan(Operation *function, const Target &target) {
         !(type.getLayout().isIdentity() || (isStatic && type.isStrided())))
       return emitError(op->getLoc())
              << "a temporary array of type " << type << " has no place in DRAM";
-    SetVector<Operation *> users = usersOf(op->getResult(0));
-    if (outlivesItsTrip(op, users.getArrayRef()))
-      return emitError(op->getLoc(), "an array allocated in a loop cannot be carried to the next "
-                                     "iteration; allocate it before the loop");
-
+    SetVector<Operation *> users = usersThroughViews(op->getResult(0));
     Temporary temporary{op};
     auto liveAt = [&](Operation *at) {
       temporary.lifetime.include({positionOf(at), positionOf(at)});
@@ -82,7 +55,7 @@ LogicalResult Workspace::plan(Operation *function, const Target &target) {
       liveAt(user);
       // A transfer may run until the last wait on its tags.
       if (auto transfer = dyn_cast<TransferOp>(user))
-        for (Operation *wait : usersOf(transfer.getTags()))
+        for (Operation *wait : usersThroughViews(transfer.getTags()))
           temporary.lifetime.last = std::max(temporary.lifetime.last, positionOf(wait));
     }
     if (isStatic)

@@ -1,6 +1,7 @@
 #include "lowering/import/Ranges.h"
 
 #include "dialects/Dialect.h"
+#include "lowering/FoldAffine.h"
 #include "lowering/import/Build.h"
 #include "lowering/import/Import.h"
 
@@ -22,7 +23,7 @@ Interval atCorners(Interval a, Interval b, function_ref<__int128(__int128, __int
   return {static_cast<int64_t>(low), static_cast<int64_t>(high)};
 }
 
-Interval combine(AffineExprKind kind, Interval a, Interval b) {
+Interval combineRanges(AffineExprKind kind, Interval a, Interval b) {
   if (kind == AffineExprKind::Add)
     return atCorners(a, b, std::plus<>());
   if (kind == AffineExprKind::Mul)
@@ -149,15 +150,12 @@ Interval Ranges::ofResult(OpResult result) {
 }
 
 Interval Ranges::evaluate(AffineExpr expr, ValueRange dims, ValueRange symbols) {
-  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
-    return {constant.getValue(), constant.getValue()};
-  if (auto dim = dyn_cast<AffineDimExpr>(expr))
-    return lookUp(dims[dim.getPosition()]);
-  if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
-    return lookUp(symbols[symbol.getPosition()]);
-  auto binary = cast<AffineBinaryOpExpr>(expr);
-  return combine(expr.getKind(), evaluate(binary.getLHS(), dims, symbols),
-                 evaluate(binary.getRHS(), dims, symbols));
+  auto operand = [&](unsigned at) {
+    return lookUp(at < dims.size() ? dims[at] : symbols[at - dims.size()]);
+  };
+  return foldAffine<Interval>(
+      expr, dims.size(), [](int64_t number) { return Interval{number, number}; }, operand,
+      combineRanges);
 }
 
 Interval Ranges::evaluate(AffineMap map, unsigned result, ValueRange operands) {

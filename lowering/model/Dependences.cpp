@@ -1,6 +1,7 @@
 #include "lowering/model/Dependences.h"
 
 #include "lowering/model/Polyhedra.h"
+#include "lowering/model/ReservedVariables.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -8,10 +9,6 @@ using llvm::ArrayRef;
 
 namespace sluice {
 namespace {
-
-// Variables from here up exist only inside one question.
-constexpr Var firstTwin = 1 << 28;
-constexpr Var firstElement = 1 << 29;
 
 Linear twinOf(const Model &model, const Linear &form) {
   return form.map([&](Var var) { return Linear::of(model.isLoop(var) ? var + firstTwin : var); });

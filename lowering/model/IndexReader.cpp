@@ -1,6 +1,7 @@
 #include "lowering/model/IndexReader.h"
 
 #include "dialects/ScalarOps.h"
+#include "lowering/FoldAffine.h"
 #include "lowering/model/Polyhedra.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -13,6 +14,10 @@ using namespace mlir;
 
 namespace sluice {
 namespace {
+
+std::optional<Quotient> smallConstant(int64_t number) {
+  return isSmall(number) ? std::optional(Quotient{number}) : std::nullopt;
+}
 
 std::optional<int64_t> constantOf(const Quotient &value) {
   if (!value.numerator.isConstant())
@@ -89,23 +94,15 @@ std::optional<Quotient> IndexReader::combine(AffineExprKind kind, std::optional<
   AffineExpr formula =
       getAffineBinaryOpExpr(kind, toFormula(*left, context), toFormula(*right, context));
   if (auto constant = dyn_cast<AffineConstantExpr>(formula))
-    return isSmall(constant.getValue()) ? std::optional(Quotient{constant.getValue()})
-                                        : std::nullopt;
+    return smallConstant(constant.getValue());
   return Quotient{Linear::of(variableOf({.kind = Variable::Kind::Formula, .formula = formula}))};
 }
 
 std::optional<Quotient> IndexReader::read(AffineExpr expression, unsigned dimensions,
                                           ValueRange operands) {
-  if (auto constant = dyn_cast<AffineConstantExpr>(expression))
-    return isSmall(constant.getValue()) ? std::optional(Quotient{constant.getValue()})
-                                        : std::nullopt;
-  if (auto dimension = dyn_cast<AffineDimExpr>(expression))
-    return read(operands[dimension.getPosition()]);
-  if (auto symbol = dyn_cast<AffineSymbolExpr>(expression))
-    return read(operands[dimensions + symbol.getPosition()]);
-  auto binary = cast<AffineBinaryOpExpr>(expression);
-  std::optional<Quotient> left = read(binary.getLHS(), dimensions, operands);
-  return combine(binary.getKind(), left, read(binary.getRHS(), dimensions, operands));
+  return foldAffine<std::optional<Quotient>>(
+      expression, dimensions, smallConstant, [&](unsigned at) { return read(operands[at]); },
+      [&](AffineExprKind kind, auto left, auto right) { return combine(kind, left, right); });
 }
 
 std::optional<Quotient> IndexReader::read(Value index) {
@@ -117,7 +114,7 @@ std::optional<Quotient> IndexReader::read(Value index) {
 
 std::optional<Quotient> IndexReader::readUncached(Value index) {
   if (std::optional<int64_t> constant = getConstantIntValue(index))
-    return isSmall(*constant) ? std::optional(Quotient{*constant}) : std::nullopt;
+    return smallConstant(*constant);
   if (auto apply = index.getDefiningOp<affine::AffineApplyOp>()) {
     AffineMap map = apply.getAffineMap();
     if (std::optional<Quotient> value =

@@ -1,5 +1,6 @@
 #include "lowering/model/LocalReader.h"
 
+#include "lowering/FoldAffine.h"
 #include "lowering/model/Polyhedra.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -59,23 +60,22 @@ private:
   }
 
   Reading read(AffineExpr expression, unsigned dimensions, ValueRange operands) {
-    if (auto constant = dyn_cast<AffineConstantExpr>(expression))
-      return isSmall(constant.getValue()) ? Reading({constant.getValue()}) : std::nullopt;
-    if (auto dimension = dyn_cast<AffineDimExpr>(expression))
-      return read(operands[dimension.getPosition()]);
-    if (auto symbol = dyn_cast<AffineSymbolExpr>(expression))
-      return read(operands[dimensions + symbol.getPosition()]);
-    auto binary = cast<AffineBinaryOpExpr>(expression);
-    Reading left = read(binary.getLHS(), dimensions, operands);
-    Reading right = read(binary.getRHS(), dimensions, operands);
-    if (binary.getKind() == AffineExprKind::Add)
+    return foldAffine<Reading>(
+        expression, dimensions,
+        [](int64_t number) { return isSmall(number) ? Reading({number}) : std::nullopt; },
+        [&](unsigned at) { return read(operands[at]); },
+        [&](AffineExprKind kind, auto left, auto right) { return combine(kind, left, right); });
+  }
+
+  Reading combine(AffineExprKind kind, const Reading &left, const Reading &right) {
+    if (kind == AffineExprKind::Add)
       return add(left, right, 1);
-    if (binary.getKind() == AffineExprKind::Mul)
+    if (kind == AffineExprKind::Mul)
       return multiply(left, right);
     if (!left || !right || !left->isExact() || !right->isExact() || !right->centre.isConstant() ||
         right->centre.constant <= 0 || !isSmall(left->centre))
       return std::nullopt;
-    return divide(binary.getKind(), left->centre, right->centre.constant);
+    return divide(kind, left->centre, right->centre.constant);
   }
 
   static Reading add(const Reading &left, const Reading &right, int64_t sign) {

@@ -2,6 +2,8 @@
 // most loops have. isl decides the rest.
 #include "lowering/model/Polyhedra.h"
 
+#include "lowering/model/ReservedVariables.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallSet.h"
@@ -27,7 +29,6 @@ constexpr int64_t largestNumber = int64_t{1} << 50;
 constexpr unsigned long islOperations = 50'000;
 /// Integer programming in more variables with other coefficients than 1 can take minutes.
 constexpr size_t mostScaledVariables = 6;
-constexpr Var objective = INT_MAX;
 
 /// In constraints handled. A question to isl takes as long as some thousands.
 thread_local uint64_t work = 0;

@@ -1,6 +1,7 @@
 #include "lowering/model/Unflatten.h"
 
 #include "lowering/model/Polyhedra.h"
+#include "lowering/model/ReservedVariables.h"
 
 #include "mlir/IR/BuiltinTypes.h"
 
@@ -38,7 +39,7 @@ void absorb(StridedIndex &index, const Linear &stride) {
 /// One more than the most that these positions can be, if none can be negative.
 std::optional<Linear> sizeFor(const Model &model, const Array &array,
                               llvm::ArrayRef<Linear> positions) {
-  constexpr Var position = 1 << 27;
+  constexpr Var position = subscriptVariable(0);
   std::vector<System> parts;
   for (auto [access, form] : llvm::zip(array.accesses, positions)) {
     System &part = parts.emplace_back(model.statements[model.accesses[access].statement].domain);

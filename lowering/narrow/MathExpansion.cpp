@@ -1,6 +1,7 @@
 // Each polynomial is a minimax fit of the result's relative error, highest power first.
 #include "lowering/narrow/Build.h"
 #include "lowering/narrow/Steps.h"
+#include "target/Rv32.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -17,7 +18,9 @@ namespace {
 
 using enum CmpFPredicate;
 
-constexpr unsigned wordBits = 32, fractionBits = 23, exponentBias = 127;
+using rv32::wordBits;
+
+constexpr unsigned fractionBits = 23, exponentBias = 127;
 constexpr int64_t fractionMask = (1 << fractionBits) - 1, signBit = INT32_MIN;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 constexpr float notANumber = std::numeric_limits<float>::quiet_NaN();

@@ -1,5 +1,6 @@
 #include "lowering/narrow/Build.h"
 #include "lowering/narrow/Steps.h"
+#include "target/Rv32.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -11,7 +12,7 @@ using namespace mlir::arith;
 namespace sluice::narrowing {
 namespace {
 
-constexpr unsigned wordBits = 32;
+using rv32::wordBits;
 
 struct Pair {
   Value low, high;

@@ -2,6 +2,7 @@
 // each op once, at a width that holds those bits or the whole value.
 #include "lowering/narrow/Build.h"
 #include "lowering/narrow/Steps.h"
+#include "target/Rv32.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -13,7 +14,7 @@ using namespace mlir::arith;
 namespace sluice::narrowing {
 namespace {
 
-constexpr unsigned widestLane = 32;
+constexpr unsigned widestLane = rv32::wordBits;
 
 /// The low bits of such a result depend only on the same bits of its operands.
 bool isModular(Operation *op) {

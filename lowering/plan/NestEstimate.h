@@ -2,20 +2,14 @@
 #pragma once
 
 #include "lowering/Options.h"
+#include "lowering/plan/BufferLayout.h"
 #include "lowering/plan/Workload.h"
 #include "lowering/registers/GraphBuilder.h"
 #include "lowering/registers/Scheduler.h"
-#include "lowering/schedule/NestBuilder.h"
 
 #include "mlir/IR/OwningOpRef.h"
 
 namespace sluice {
-
-/// An access whose lanes cross rows, so that the pitch of its buffer decides its bank conflicts.
-struct CrossingAccess {
-  int access = 0;
-  llvm::SmallVector<int64_t, 4> steps; ///< Of each subscript, from one lane to the next.
-};
 
 class NestEstimate {
 public:
@@ -73,31 +67,6 @@ private:
   std::vector<Var> aroundRoot; ///< Loops of `root.statement`.
   std::vector<std::pair<int, Var>> unrolled;
   mutable llvm::DenseMap<std::pair<BlockId, int64_t>, double> knownCycles;
-};
-
-/// Generates a nest once, on buffers of unknown size, and prices it under many choices of lanes,
-/// jamming and unrolling.
-class NestPricer {
-public:
-  /// `shape` is a scalar estimate whose nest has its loops in order and a vector loop.
-  NestPricer(const NestEstimate &shape, const CompileOptions &options, LaneCostCache &costs);
-
-  /// `nest` differs from the shape only in numbers. Null if it has no vector form that the
-  /// registers can hold.
-  std::shared_ptr<NestEstimate> price(const Nest &nest);
-
-private:
-  Storage standIn(int array, bool isVariable, mlir::OpBuilder &builder);
-  void applyMarks(const Nest &nest);
-  void describe(NestEstimate &estimate, NestEstimate::Loop &loop) const;
-  void findCrossings(NestEstimate &estimate) const;
-
-  NestEstimate shape;
-  const CompileOptions &options;
-  LaneCostCache &costs;
-  mlir::OwningOpRef<mlir::Operation *> scratch;
-  LoopSources sources;
-  bool isBuilt = false;
 };
 
 } // namespace sluice

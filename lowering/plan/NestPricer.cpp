@@ -1,8 +1,9 @@
-#include "lowering/plan/NestEstimate.h"
+#include "lowering/plan/NestPricer.h"
 
 #include "dialects/ModelOps.h"
 #include "lowering/registers/Timing.h"
 #include "lowering/schedule/Marks.h"
+#include "target/Rv32.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -31,7 +32,7 @@ NestPricer::NestPricer(const NestEstimate &given, const CompileOptions &options,
 
 /// A buffer whose short rows are dense and whose long ones are padded as the planner will pad them.
 Storage NestPricer::standIn(int number, bool isVariable, OpBuilder &builder) {
-  constexpr int64_t longRow = 135, shortRowBytes = 16, wordBytes = 4;
+  constexpr int64_t longRow = 135, shortRowBytes = 16;
   const Array &array = shape.model.arrays[number];
   unsigned rank = isVariable ? 0 : array.rank();
   SmallVector<int64_t> strides(rank, 1);
@@ -41,8 +42,8 @@ Storage NestPricer::standIn(int number, bool isVariable, OpBuilder &builder) {
     if (size && size->isConstant() && size->constant * bytes <= shortRowBytes)
       strides[dimension - 1] = inner * std::max<int64_t>(size->constant, 1);
     else
-      strides[dimension - 1] = ((bytes / wordBytes % (1 << 24)) | 1) * longRow *
-                               std::max<int64_t>(wordBytes / array.elementBytes, 1);
+      strides[dimension - 1] = ((bytes / rv32::wordBytes % (1 << 24)) | 1) * longRow *
+                               std::max<int64_t>(rv32::wordBytes / array.elementBytes, 1);
   }
   auto type = MemRefType::get(SmallVector<int64_t>(rank, longRow),
                               cast<MemRefType>(array.memref.getType()).getElementType(),

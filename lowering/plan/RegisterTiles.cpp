@@ -1,5 +1,7 @@
 #include "lowering/plan/RegisterTiles.h"
 
+#include "lowering/plan/NestPricer.h"
+
 #include <set>
 
 using llvm::ArrayRef;

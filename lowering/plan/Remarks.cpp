@@ -1,7 +1,8 @@
 #include "lowering/plan/Remarks.h"
 
 #include "lowering/lanes/LaneCost.h"
-#include "lowering/plan/TileCost.h"
+#include "lowering/plan/BufferLayout.h"
+#include "lowering/plan/Workload.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 

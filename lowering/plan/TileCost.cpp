@@ -2,6 +2,7 @@
 
 #include "lowering/registers/Timing.h"
 #include "lowering/schedule/Separation.h"
+#include "target/Rv32.h"
 
 using llvm::ArrayRef;
 
@@ -10,7 +11,6 @@ namespace {
 
 // Scalar work between tiles, during which the vector pipes are idle.
 constexpr double cyclesPerTile = 16, cyclesPerTransfer = 20;
-constexpr int64_t largestBuffer = int64_t{1} << 40;
 
 Var levelVariable(size_t level) { return firstGenerated + level; }
 
@@ -28,21 +28,7 @@ bool moveAlike(const Box &left, const Box &right) {
   });
 }
 
-/// In elements.
-int64_t laneStrideOf(const CrossingAccess &crossing, const Buffer &buffer, const Box &box) {
-  int64_t stride = 0;
-  llvm::SmallVector<int64_t> strides = stridesOf(box, buffer.padding);
-  for (auto [dimension, step] : llvm::enumerate(crossing.steps))
-    stride += step * strides[dimension + 1];
-  return stride;
-}
-
 } // namespace
-
-int64_t bytesOf(const Model &model, const Buffer &buffer, const Box &box) {
-  int64_t elements = std::min(stridesOf(box, buffer.padding).front(), largestBuffer);
-  return llvm::alignTo(elements * model.arrays[buffer.array].elementBytes, 8) * buffer.slots;
-}
 
 FixedLevels::FixedLevels(const Model &model, const std::vector<int> &statements, unsigned depth) {
   for (Var loop : ArrayRef(model.statements[statements.front()].loops).take_front(depth))
@@ -111,33 +97,6 @@ bool TileCostModel::isVariable(const Use &use, const Tiling &tiling,
                       [&](auto &cut) { return isScalarPrivateTo(model, use.array, *cut.axis); });
 }
 
-void padRows(const Model &model, Buffer &buffer, const Box &box, ArrayRef<CrossingAccess> crossings,
-             const Target &target) {
-  constexpr int64_t mostPaddingWords = 4, wordBytes = 4;
-  int64_t bytes = model.arrays[buffer.array].elementBytes;
-  for (const CrossingAccess &crossing : crossings) {
-    if (!llvm::is_contained(buffer.accesses, crossing.access) || volumeOf(box) >= largestBuffer)
-      continue;
-    auto conflicts = [&] {
-      return bankConflicts(laneStrideOf(crossing, buffer, box) * bytes, target);
-    };
-    int64_t fewest = conflicts();
-    if (fewest == 1)
-      continue;
-    size_t dimension = crossing.steps.size() - 2;
-    while (!crossing.steps[dimension])
-      --dimension;
-    buffer.padding.resize(crossing.steps.size());
-    int64_t &padding = buffer.padding[dimension], best = padding;
-    for (int64_t tries = mostPaddingWords * wordBytes / bytes; tries > 0 && fewest > 1; --tries) {
-      ++padding;
-      if (int64_t now = conflicts(); now < fewest)
-        std::tie(fewest, best) = std::pair(now, padding);
-    }
-    padding = best;
-  }
-}
-
 double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const {
   const Array &array = model.arrays[buffer.array];
   int64_t beat = target.dram.bytesPerCycle;
@@ -164,7 +123,6 @@ double TileCostModel::transferCycles(const Buffer &buffer, const Box &box) const
 
 /// Lanes that cross rows scatter over the banks, and hold up transfers more than a row's do.
 double TileCostModel::stolenCycles(const Candidate &candidate, const ChosenNests &chosen) const {
-  constexpr int64_t longestSegment = 8, wordBytes = 4;
   int64_t bytes = model.arrays[candidate.buffer.array].elementBytes;
   double chance = 0;
   for (const NestEstimate *leaf : chosen.leaves)
@@ -172,11 +130,11 @@ double TileCostModel::stolenCycles(const Candidate &candidate, const ChosenNests
       if (volumeOf(candidate.box) < largestBuffer &&
           llvm::is_contained(candidate.buffer.accesses, crossing.access))
         if (int64_t stride = laneStrideOf(crossing, candidate.buffer, candidate.box);
-            std::abs(stride) > longestSegment)
+            std::abs(stride) > rv32::mostFields)
           chance = std::max(chance, dmaCollisions(stride * bytes, target) -
-                                        dmaCollisions(wordBytes, target));
+                                        dmaCollisions(rv32::wordBytes, target));
   // Only about half of the beats meet a transfer.
-  return chance / 2 * volumeOf(candidate.box) * 8 * wordBytes / target.vector.datapathBits;
+  return chance / 2 * volumeOf(candidate.box) * 8 * rv32::wordBytes / target.vector.datapathBits;
 }
 
 TileCostModel::Candidate TileCostModel::bufferAt(unsigned depth, const Use &use,

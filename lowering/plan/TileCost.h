@@ -25,13 +25,6 @@ struct TilingCost {
   int largestArray = -1;
 };
 
-/// The scratchpad that a buffer takes, all its slots included.
-int64_t bytesOf(const Model &model, const Buffer &buffer, const Box &box);
-
-/// Pads the rows of `buffer` so that these accesses meet as few bank conflicts as they can.
-void padRows(const Model &model, Buffer &buffer, const Box &box,
-             llvm::ArrayRef<CrossingAccess> crossings, const Target &target);
-
 /// The levels of the outer `depth` loops of `statements`, one iteration at a time.
 struct FixedLevels {
   FixedLevels(const Model &model, const std::vector<int> &statements, unsigned depth);

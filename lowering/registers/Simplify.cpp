@@ -1,6 +1,7 @@
 #include "lowering/registers/Simplify.h"
 
 #include "lowering/registers/Timing.h"
+#include "target/Rv32.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -86,7 +87,6 @@ void joinFields(Graph &graph, GraphBlock &block, llvm::ArrayRef<NodeId> fields) 
 }
 
 void formSegments(Graph &graph, GraphBlock &block, const Target &target) {
-  constexpr int64_t mostFields = 8, mostRegisters = 8;
   auto isOrdered = [&](const Node &access) {
     return llvm::any_of(graph.nodes, [&](const Node &other) {
       return other.isAccess() && &other != &access && other.value == access.value &&
@@ -99,8 +99,9 @@ void formSegments(Graph &graph, GraphBlock &block, const Target &target) {
   std::map<Key, NodeId> strided;
   for (NodeId id : block.nodes) {
     const Node &node = graph.nodes[id];
-    if (!node.isAccess() || node.stride < 2 || node.stride > mostFields || node.mask != noNode ||
-        node.offsets != noNode || node.stride * registersFor(graph, node, target) > mostRegisters)
+    if (!node.isAccess() || node.stride < 2 || node.stride > rv32::mostFields ||
+        node.mask != noNode || node.offsets != noNode ||
+        node.stride * registersFor(graph, node, target) > rv32::largestGroup)
       continue;
     Node joined = node;
     joined.number = node.stride;
@@ -112,7 +113,7 @@ void formSegments(Graph &graph, GraphBlock &block, const Target &target) {
   }
   while (!strided.empty()) {
     Key key = strided.begin()->first;
-    llvm::SmallVector<NodeId, mostFields> fields;
+    llvm::SmallVector<NodeId, rv32::mostFields> fields;
     for (; std::ssize(fields) < std::get<int64_t>(key) && strided.contains(key);
          std::get<Linear>(key) += 1)
       fields.push_back(strided.extract(key).mapped());

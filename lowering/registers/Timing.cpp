@@ -1,5 +1,7 @@
 #include "lowering/registers/Timing.h"
 
+#include "target/Rv32.h"
+
 #include "mlir/IR/BuiltinTypes.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -12,7 +14,6 @@ namespace {
 
 using Kind = Node::Kind;
 
-constexpr int64_t wordBytes = 4;
 constexpr int64_t loadLatency = 2, takenBranch = 2, reductionLatency = 12;
 /// From issue to the first beat, when the queue is empty.
 constexpr int64_t dispatchLatency = 1;
@@ -32,23 +33,22 @@ int64_t registersFor(const Graph &graph, const Node &node, const Target &target)
 }
 
 int64_t mostLanes(const Graph &graph, const Target &target) {
-  constexpr int64_t largestGroup = 8;
   unsigned widest = 8;
   for (const GraphBlock &block : graph.blocks)
     for (NodeId id : block.nodes)
       if (const Node &node = graph.nodes[id]; node.isVector)
         widest = std::max({widest, node.cost.widestBits, node.bits});
-  return largestGroup * target.vector.registerBits / widest;
+  return rv32::largestGroup * target.vector.registerBits / widest;
 }
 
 int64_t bankConflicts(int64_t strideBytes, const Target &target) {
-  if (strideBytes % (2 * wordBytes) == wordBytes &&
+  if (strideBytes % (2 * rv32::wordBytes) == rv32::wordBytes &&
       target.scratchpad.banks * 32 >= target.vector.datapathBits)
     return 1;
-  int64_t lanes = target.vector.datapathBits / (8 * wordBytes), worst = 1;
+  int64_t lanes = target.vector.datapathBits / (8 * rv32::wordBytes), worst = 1;
   SmallVector<int, 64> wordsInBank(target.scratchpad.banks);
   for (int64_t lane = 0, previous = -1; lane < lanes; ++lane) {
-    int64_t word = lane * std::abs(strideBytes) / wordBytes;
+    int64_t word = lane * std::abs(strideBytes) / rv32::wordBytes;
     if (word != std::exchange(previous, word))
       worst = std::max<int64_t>(worst, ++wordsInBank[word % target.scratchpad.banks]);
   }
@@ -56,11 +56,11 @@ int64_t bankConflicts(int64_t strideBytes, const Target &target) {
 }
 
 double dmaCollisions(int64_t strideBytes, const Target &target) {
-  int64_t banks = target.scratchpad.banks, window = target.dram.bytesPerCycle / wordBytes;
+  int64_t banks = target.scratchpad.banks, window = target.dram.bytesPerCycle / rv32::wordBytes;
   llvm::BitVector isBlocked(banks);
-  for (int64_t lane = 0; lane < target.vector.datapathBits / (8 * wordBytes); ++lane)
+  for (int64_t lane = 0; lane < target.vector.datapathBits / (8 * rv32::wordBytes); ++lane)
     for (int64_t word = 0; word < window; ++word)
-      isBlocked.set((lane * std::abs(strideBytes) / wordBytes + word) % banks);
+      isBlocked.set((lane * std::abs(strideBytes) / rv32::wordBytes + word) % banks);
   return static_cast<double>(isBlocked.count()) / banks;
 }
 
@@ -69,7 +69,7 @@ int64_t accessBeats(const Node &access, int64_t length, const Target &target) {
   if (access.stride == access.number && access.offsets == noNode)
     return llvm::divideCeil(length * access.number * bytes, datapath);
   // Random lanes collide about once in each beat.
-  return llvm::divideCeil(length * wordBytes, datapath) *
+  return llvm::divideCeil(length * rv32::wordBytes, datapath) *
          (access.offsets == noNode ? bankConflicts(access.stride * bytes, target) : 2);
 }
 

@@ -1,5 +1,6 @@
 #include "lowering/registers/Walker.h"
 
+#include "lowering/FoldAffine.h"
 #include "lowering/model/Model.h"
 #include "lowering/registers/Simplify.h"
 #include "lowering/schedule/Marks.h"
@@ -23,20 +24,11 @@ std::optional<Linear> sum(std::optional<Linear> left, std::optional<Linear> righ
   return left && right ? std::optional(left->add(*right, sign)) : std::nullopt;
 }
 
-std::optional<Linear> formOf(AffineExpr expression, unsigned dimensions,
-                             function_ref<std::optional<Linear>(unsigned)> operand) {
-  if (auto constant = dyn_cast<AffineConstantExpr>(expression))
-    return constant.getValue();
-  if (auto dimension = dyn_cast<AffineDimExpr>(expression))
-    return operand(dimension.getPosition());
-  if (auto symbol = dyn_cast<AffineSymbolExpr>(expression))
-    return operand(dimensions + symbol.getPosition());
-  auto binary = cast<AffineBinaryOpExpr>(expression);
-  std::optional<Linear> left = formOf(binary.getLHS(), dimensions, operand);
-  std::optional<Linear> right = formOf(binary.getRHS(), dimensions, operand);
-  if (binary.getKind() == AffineExprKind::Add)
-    return sum(left, right, 1);
-  return binary.getKind() == AffineExprKind::Mul ? product(left, right) : std::nullopt;
+std::optional<Linear> combine(AffineExprKind kind, std::optional<Linear> left,
+                              std::optional<Linear> right) {
+  if (kind == AffineExprKind::Add)
+    return sum(std::move(left), std::move(right), 1);
+  return kind == AffineExprKind::Mul ? product(std::move(left), std::move(right)) : std::nullopt;
 }
 
 } // namespace
@@ -49,7 +41,9 @@ std::optional<Linear> Walker::linearForm(Operation *op,
     return constant.value();
   auto at = [&](unsigned position) { return operand(op->getOperand(position)); };
   if (auto apply = dyn_cast<affine::AffineApplyOp>(op))
-    return formOf(apply.getMap().getResult(0), apply.getMap().getNumDims(), at);
+    return foldAffine<std::optional<Linear>>(
+        apply.getMap().getResult(0), apply.getMap().getNumDims(),
+        [](int64_t number) { return Linear(number); }, at, combine);
   if (!isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op))
     return std::nullopt;
   std::optional<Linear> left = at(0), right = at(1);

@@ -63,20 +63,22 @@ private:
   std::optional<Linear> invariantForm(mlir::Value index, mlir::Operation *loop, const Copy &copy);
   std::vector<Promotion> findPromotions(mlir::Operation *loop, Copy &copy);
 
-  // WalkControl.cpp: loops and branches.
+  // WalkLoops.cpp
   void visitLoop(mlir::scf::ForOp loop, Copies copies);
   void visitPlainLoop(mlir::scf::ForOp loop, Copies copies);
   void visitJammedLoop(mlir::scf::ForOp loop, Copies copies);
   void visitVectorLoop(mlir::scf::ForOp loop, Copies copies);
   void visitReduction(mlir::scf::ForOp loop, Copies copies);
-  void visitBranch(mlir::scf::IfOp branch, Copies copies);
-  void visitMasked(mlir::scf::IfOp branch, Copies copies);
   void stepThrough(mlir::scf::ForOp loop, int64_t factor, Copies copies,
                    llvm::function_ref<void(const Linear &first, int64_t count)> body);
   void repeat(mlir::Operation *loop, const Linear &first, const Linear &end, int64_t step,
               Copies copies, llvm::function_ref<void(const Linear &counter)> body);
   std::vector<std::pair<Copy *, size_t>> changedPlaces(mlir::Operation *op, Copies copies);
   NodeId widen(NodeId id, const Copy &copy);
+
+  // WalkBranches.cpp
+  void visitBranch(mlir::scf::IfOp branch, Copies copies);
+  void visitMasked(mlir::scf::IfOp branch, Copies copies);
 
   mlir::Operation *root;
   GraphPurpose purpose;

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "lowering/model/Model.h"
+#include "lowering/model/ReservedVariables.h"
 #include "lowering/schedule/Plan.h"
 
 namespace sluice {
-
-/// Variables from here up stand for generated loops.
-constexpr Var firstGenerated = 1 << 20;
 
 /// A tile loop around the code in question. The tile runs from `origin` for `size` points.
 struct Level {

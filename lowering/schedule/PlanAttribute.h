@@ -7,6 +7,10 @@
 
 namespace sluice {
 
+/// By Rewrite::Kind.
+constexpr std::array<llvm::StringLiteral, 6> rewriteNames = {"clip",  "stage", "split",
+                                                             "strip", "hoist", "unfold"};
+
 /// How a region runs while `premise` holds.
 struct Version {
   Premise premise;

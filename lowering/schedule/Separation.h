@@ -6,9 +6,6 @@
 
 namespace sluice {
 
-/// The variable for an element's subscript in one dimension.
-inline Var subscriptVariable(unsigned dimension) { return (1 << 27) + dimension; }
-
 /// Bounds on each subscript of all that the accesses touch. The outer loop at depth `d` appears as
 /// the variable `firstGenerated + d`.
 System reachOf(const Model &model, llvm::ArrayRef<int> accesses, unsigned depth);

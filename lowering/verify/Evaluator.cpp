@@ -1,5 +1,7 @@
 #include "lowering/verify/Evaluator.h"
 
+#include "lowering/FoldAffine.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -96,22 +98,17 @@ Number Evaluator::pick(const Number &a, const Number &b, bool isLeast) {
 }
 
 Number Evaluator::evaluate(AffineExpr expr, unsigned dimCount, ValueRange operands) {
-  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
-    return numberOf(constant.getValue());
-  if (auto dim = dyn_cast<AffineDimExpr>(expr))
-    return (*this)[operands[dim.getPosition()]];
-  if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
-    return (*this)[operands[dimCount + symbol.getPosition()]];
-  auto binary = cast<AffineBinaryOpExpr>(expr);
-  Number a = evaluate(binary.getLHS(), dimCount, operands);
-  Number b = evaluate(binary.getRHS(), dimCount, operands);
-  if (expr.getKind() == AffineExprKind::Add)
-    return addScaled(a, b, 1);
-  if (expr.getKind() == AffineExprKind::Mul)
-    return multiply(a, b);
-  if (!constantOf(a) || !constantOf(b))
-    return lose(a);
-  return divide(expr.getKind(), a->constant, b->constant);
+  auto combine = [&](AffineExprKind kind, const Number &a, const Number &b) -> Number {
+    if (kind == AffineExprKind::Add)
+      return addScaled(a, b, 1);
+    if (kind == AffineExprKind::Mul)
+      return multiply(a, b);
+    if (!constantOf(a) || !constantOf(b))
+      return lose(a);
+    return divide(kind, a->constant, b->constant);
+  };
+  return foldAffine<Number>(
+      expr, dimCount, numberOf, [&](unsigned at) { return (*this)[operands[at]]; }, combine);
 }
 
 Number Evaluator::extreme(AffineMap map, ValueRange operands, bool isLeast) {
