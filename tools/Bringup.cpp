@@ -2,6 +2,7 @@
 
 #include "sim/bringup/Campaign.h"
 #include "sim/bringup/Coverage.h"
+#include "sim/bringup/Tests.h"
 #include "sim/random/AssemblyText.h"
 #include "tools/BringupKernels.h"
 
@@ -217,6 +218,7 @@ Expected<ExitStatus> bringUp(const CommandLine &line, const driver::Job &job,
   const Target &target = job.compile.target;
   bool isFull = options.level == "full";
   Suite suite(target, {line.seed, isFull, options.streams.value_or(isFull ? 200 : 8)});
+  addDeviceTests(suite);
   addKernelTests(suite, context);
   if (!line.input.empty()) {
     Expected<Recipe> recipe = userKernel(line, job, suite, context);

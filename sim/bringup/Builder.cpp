@@ -173,7 +173,8 @@ void Builder::measure(StringRef reg, Measurement measurement) {
 
 void Builder::catchTraps() {
   (*this)("li s3, 0; jal t3, 2f\n"
-          "addi s3, s3, 1; csrr s4, mcause; csrr s5, mepc; csrr s6, mtval; addi t3, s5, 8\n"
+          "csrr s4, mcause; csrr s5, mepc; csrr s6, mtval; slli t3, s4, 16; add s3, s3, t3\n"
+          "addi s3, s3, 1; addi t3, s5, 8\n"
           "li t4, {0}; bne s4, t4, 1f; mv t3, ra; 1: csrw mepc, t3; mret\n"
           "2: csrw mtvec, t3",
           uint32_t{control::FetchFault});

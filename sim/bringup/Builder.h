@@ -62,8 +62,8 @@ public:
   /// Leaves `reg` for the report.
   void measure(llvm::StringRef reg, Measurement measurement);
 
-  /// From here on a trap counts in `s3`, leaves its CSRs in `s4` to `s6`, and skips two
-  /// instructions. A failed fetch returns to `ra`.
+  /// From here on a trap counts in `s3`, whose upper half sums the causes. It leaves its CSRs in
+  /// `s4` to `s6`, and skips two instructions. A failed fetch returns to `ra`.
   void catchTraps();
   void mustTrap(uint32_t word);
 

@@ -28,7 +28,6 @@ using Status = Result::Status;
 using Model = sim::DeviceOptions::Model;
 using Clock = std::chrono::steady_clock;
 
-constexpr StringRef statusNames[] = {"not run", "passed", "failed", "skipped", "written", "error"};
 constexpr int stopSignals[] = {SIGINT, SIGTERM, SIGHUP};
 volatile std::sig_atomic_t caughtSignal = 0;
 
@@ -105,27 +104,6 @@ struct Worker {
   const CampaignOptions &options;
   Result result{recipe.name};
 };
-
-void readResult(const json::Value &value, Result &result) {
-  json::Path::Root root;
-  json::ObjectMapper mapper(value, root);
-  std::string status;
-  mapper.map("status", status);
-  result.status = Status(find(statusNames, status) - statusNames);
-  mapper.map("cycles", result.cycles);
-  mapper.map("seconds", result.seconds);
-  for (auto [key, field] : {std::pair<StringLiteral, std::string *>{"reason", &result.reason},
-                            {"block", &result.block},
-                            {"what", &result.what},
-                            {"expected", &result.expected},
-                            {"actual", &result.actual},
-                            {"command", &result.command}})
-    mapper.mapOptional(key, *field);
-  mapper.mapOptional("measurements", result.measurements);
-  mapper.mapOptional("covered", result.covered);
-  mapper.mapOptional("listing", result.listing);
-  mapper.mapOptional("files", result.files);
-}
 
 /// Processes take the tests in order. Each sends a line with a test's number as it begins one, and
 /// a line with its result as it ends. A model that crashes so takes only that test with it.
@@ -303,7 +281,7 @@ private:
       return Error::success();
     Clock::time_point before = Clock::now();
     Error error = writeToOutput(options.junit, [&](raw_ostream &out) {
-      out << junitOf(campaign.results, target);
+      out << junitOf(campaign.results, target.name);
       return Error::success();
     });
     nextSave = before + 10 * (Clock::now() - before);
@@ -324,27 +302,6 @@ private:
 };
 
 } // namespace
-
-json::Value toJSON(const Result &result) {
-  json::Object object{{"name", json::fixUTF8(result.name)},
-                      {"stage", result.stage()},
-                      {"status", statusNames[int(result.status)]},
-                      {"cycles", result.cycles}};
-  for (auto [key, field] : {std::pair{"reason", &result.reason},
-                            {"block", &result.block},
-                            {"what", &result.what},
-                            {"expected", &result.expected},
-                            {"actual", &result.actual},
-                            {"command", &result.command}})
-    if (!field->empty())
-      object[key] = json::fixUTF8(*field);
-  for (auto [key, lines] : {std::pair{"measurements", &result.measurements},
-                            {"listing", &result.listing},
-                            {"files", &result.files}})
-    if (!lines->empty())
-      object[key] = json::Array(map_range(*lines, json::fixUTF8));
-  return object;
-}
 
 std::string shellWord(StringRef word) {
   if (!word.empty() &&

@@ -1,6 +1,6 @@
 // The first stage: the control port by itself, and then the least that a core can do.
 #include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Tests.h"
 #include "sim/verilator/ControlRegisters.h"
 
 namespace sluice::bringup {
@@ -70,10 +70,12 @@ void registers(Builder &b) {
                                  ~3U,
                                  scratchpadWindow + target.scratchpad.bytes,
                                  codeWindow + target.code.bytes};
-  for (uint32_t bit = 0x100; bit < codeWindow; bit *= 2)
-    holes.push_back(bit | bootAddress);
+  for (uint32_t bit = 0x100; bit; bit *= 2)
+    for (uint32_t start : {bootAddress, codeWindow, scratchpadWindow})
+      holes.push_back(start + bit);
   for (uint32_t address : holes) {
-    if (address - codeWindow < target.code.bytes)
+    if (address < registersEnd || address - codeWindow < target.code.bytes ||
+        address - scratchpadWindow < target.scratchpad.bytes)
       continue;
     b.host(HostStep::RefusedRead, address);
     b.host(HostStep::RefusedWrite, address, 0, 15);
@@ -116,20 +118,24 @@ void commands(Builder &b) {
   b.test.isHostOnly = true;
   b.begin("a command without its byte strobe");
   b.hostWrites(command, Start | Halt, 14);
+  b.begin("a read of the command register, behind writes that would be commands");
+  for (int round = 0; round < 4; ++round)
+    b.hostWrites(identity, Start | Halt);
   b.hostReads(command, 0);
   b.hostReads(status, 0);
-  for (int round = 0; round < 2; ++round) {
+  for (uint32_t boot : {b.target.code.base, b.dram(0), 0x5555'5555U, 0xaaaa'aaaaU}) {
     b.begin("a halted start");
+    b.hostWrites(bootAddress, boot);
     b.hostWrites(command, Start | Halt);
     b.hostReads(status, Running, ~uint32_t{Halted});
     b.host(HostStep::Line, 0, 0);
     b.begin("a core that waits at its boot address", Block::Core);
     b.hostReads(status, Running | Halted);
-    b.hostReads(pc, b.target.code.base);
+    b.hostReads(pc, boot);
     b.begin("an abort");
     b.hostWrites(command, Abort);
     b.hostSeesFault(Aborted, 0);
-    b.hostReads(pc, b.target.code.base);
+    b.hostReads(pc, boot);
     b.hostReads(faultTag, 0);
     b.hostReads(result, 0);
     b.host(HostStep::Line, 0, 1);
@@ -147,7 +153,7 @@ void endings(Builder &b) {
     uint32_t last = 0;
     b.hostStarts(b.scenario([&] {
       b("li a0, {0}; li a1, {1}; sw zero, (a0); sh a1, (a0); sb a1, (a0); sw a1, 4(a0)\n"
-        "add a2, a0, a1; lw a2, (a0); sw a1, (a0)",
+        "slt a2, a0, a1; lw a2, (a0); sw a1, (a0)",
         b.test.tohost, value);
       last = b.code.here() - 4;
     }));

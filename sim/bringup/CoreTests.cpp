@@ -1,6 +1,6 @@
 // The scalar core, all but its float arithmetic and its traps.
 #include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Tests.h"
 
 namespace sluice::bringup {
 namespace {

@@ -1,121 +1,10 @@
-// Tag memory, transfers by themselves, and transfers that race with the core and the vector unit.
-#include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
-#include "sim/iss/Transfers.h"
+// Tag memory, and transfers by themselves.
+#include "sim/bringup/Tests.h"
+#include "sim/bringup/Windows.h"
 #include "target/DmaRegisters.h"
-
-#include <set>
 
 namespace sluice::bringup {
 namespace {
-
-using sim::Transfer;
-
-enum class Memory { Dram, Scratchpad, Code };
-struct Route {
-  const char *name;
-  Memory from, to;
-};
-constexpr Route in{"in", Memory::Dram, Memory::Scratchpad};
-constexpr Route out{"out", Memory::Scratchpad, Memory::Dram};
-constexpr Route copy{"copy", Memory::Scratchpad, Memory::Scratchpad};
-constexpr Route codeIn{"code-in", Memory::Code, Memory::Scratchpad};
-constexpr Route codeOut{"code-out", Memory::Code, Memory::Dram};
-
-/// A source and a destination in each memory. Those in DRAM and the scratchpad have a 4 KiB
-/// boundary in their middles.
-class Windows {
-public:
-  static constexpr uint32_t bytes = 2048;
-
-  explicit Windows(Builder &b) : b(b) { b.scratchpad(0x3fff); }
-
-  uint32_t source(Memory memory) {
-    return filled(memory == Memory::Code   ? b.target.code.base + b.target.code.bytes - bytes
-                  : memory == Memory::Dram ? b.dram(0x0c00)
-                                           : b.scratchpad(0x0c00));
-  }
-  uint32_t destination(Memory memory) {
-    return filled(memory == Memory::Dram ? b.dram(0x1c00) : b.scratchpad(0x1c00));
-  }
-
-  /// Starts a transfer between offsets into the windows.
-  void start(Route route, Transfer transfer) {
-    transfer.source += source(route.from);
-    transfer.destination += destination(route.to);
-    b.transfer(transfer);
-    started.push_back(transfer);
-    tags.insert(transfer.tag);
-  }
-
-  void waitForAll() {
-    for (uint32_t tag : std::exchange(tags, {}))
-      b.wait(tag);
-  }
-
-  /// Of a window whose transfers have finished. DRAM comes in by a transfer.
-  void check(Memory memory, uint32_t from = 0, uint32_t to = bytes) {
-    uint32_t window = destination(memory), seen = window;
-    if (memory == Memory::Dram) {
-      seen = b.scratchpad(0x2800);
-      uint32_t piece = std::min(to - from, std::bit_floor(b.target.dma.maxRowBytes));
-      for (uint32_t at = from; at < to; at += piece)
-        b.transfer({window + at, seen + at, std::min(piece, to - at)});
-      b.wait();
-    }
-    b.checkMemory(seen + from, to - from, [=, started = started](uint32_t address) {
-      address += window - seen;
-      for (const Transfer &transfer : llvm::reverse(started))
-        if (auto [begin, end] = iss::destinationExtent(transfer);
-            address + 4 > begin && address < end)
-          return text("the word at {0:x8}, after {1}", address, iss::toString(transfer));
-      return text("the word at {0:x8}, which no transfer should touch", address);
-    });
-  }
-
-  void finish(Route route, uint32_t from = 0, uint32_t to = bytes) {
-    waitForAll();
-    check(route.to, from, to);
-  }
-
-  /// Rows in either direction that stay apart within `room` bytes from `destination`.
-  Transfer draw(uint32_t destination, uint32_t room) {
-    random::Dice &dice = b.dice;
-    Transfer transfer{.tag = dice.below(64)};
-    uint32_t rows = 1;
-    for (auto &dimension : transfer.outer)
-      rows *= dimension.count = dice.percent(30) ? 1 : dice.between(2, room >= 512 ? 5 : 3);
-    transfer.rowBytes = dice.between(1, int((room - 64) / rows - 4));
-    auto layOut = [&](int32_t Transfer::Dimension::*stride) {
-      uint32_t first = dice.below(32), extent = transfer.rowBytes;
-      for (auto &dimension : transfer.outer) {
-        int32_t pitch = llvm::alignTo(extent + dice.below(3), b.target.dma.alignment);
-        bool backwards = dice.percent(35) && b.target.dma.alignment == 1;
-        dimension.*stride = backwards ? -pitch : pitch;
-        first += backwards ? (dimension.count - 1) * pitch : 0;
-        extent = dimension.count * pitch;
-      }
-      return first;
-    };
-    transfer.source = dice.below(bytes - room + 1);
-    transfer.source += layOut(&Transfer::Dimension::sourceStride);
-    transfer.destination = destination + layOut(&Transfer::Dimension::destinationStride);
-    if (iss::destinationExtent(transfer).end > destination + room)
-      transfer.outer = {};
-    return transfer;
-  }
-
-private:
-  uint32_t filled(uint32_t address) {
-    if (placed.insert(address).second)
-      b.noise(address, bytes);
-    return address;
-  }
-
-  Builder &b;
-  std::set<uint32_t> placed, tags;
-  std::vector<Transfer> started;
-};
 
 void descriptorRegisters(Builder &b) {
   auto checkAll = [&] {
@@ -274,6 +163,43 @@ void fullQueue(Builder &b) {
   windows.check(Memory::Dram);
 }
 
+/// A long row holds up more short ones than the engine keeps in flight, and each route follows.
+void pileUps(Builder &b, Route first) {
+  Windows windows(b);
+  constexpr uint32_t row = 1280, pile = 320;
+  for (Route second : routes) {
+    b.begin(text("transfers ({0}) behind a pile of others", second.name));
+    windows.start(first, {b.dice.below(512), 0, row});
+    windows.start(first, {b.dice.below(1024), row, 8, {{{pile / 8, 8, 8}}}, 1});
+    windows.start(second, {b.dice.below(1024), row + pile, 8, {{{pile / 8, 8, 8}}}, 2});
+    windows.finish(first, row - 64, row + pile);
+    windows.check(second.to, row + pile, row + 2 * pile);
+  }
+}
+
+/// The counts of bytes, rows and planes reach their upper bits. Only some of the data is checked.
+void largeTransfers(Builder &b) {
+  const Target::Dma &dma = b.target.dma;
+  constexpr uint32_t rows = 4096 + 4;
+  uint32_t bytes = b.target.scratchpad.bytes, near = b.scratchpad(0), far = b.dram(bytes) - bytes;
+  if (dma.maxRowBytes < bytes || dma.maxCount < rows || dma.rank < 3 || dma.alignment > 1)
+    return b.skip("the target's descriptors are smaller");
+  b.sanitizes = false;
+  b.begin("a row as long as the scratchpad");
+  b.transfer({b.noise(far, bytes), near, bytes});
+  b.wait();
+  for (uint32_t end = 1024; end < 2 * bytes; end *= 2)
+    b.checkMemory(near + std::min(end, bytes) - 4, 4);
+  for (size_t level : {0, 1}) {
+    b.begin(level ? "thousands of planes" : "thousands of rows");
+    Transfer transfer{b.scratchpad((level + 2) * rows) - rows, near, 1};
+    transfer.outer[level] = {rows, 1, 1};
+    b.transfer(transfer);
+    b.wait();
+    b.checkMemory(near + rows - 16, 32);
+  }
+}
+
 void longRows(Builder &b) {
   constexpr uint32_t bytes = 9 * 1024;
   if (b.target.dma.maxRowBytes < bytes)
@@ -339,103 +265,6 @@ void addressLines(Builder &b) {
   }
 }
 
-/// Rounds of transfers on all routes at once. `work` keeps the core or the vector unit busy on the
-/// words from `a0`, and leaves its results in the 512 bytes from `a1`.
-void race(Builder &b, Memory busy, const std::function<void()> &work) {
-  Windows windows(b);
-  uint32_t own = b.noise(b.scratchpad(0x3000), 0x1000);
-  uint32_t read = busy == Memory::Scratchpad ? own : windows.source(busy);
-  for (int round = 0; round < 4; ++round) {
-    b.begin("transfers beside other work");
-    for (uint32_t at = 0; at < Windows::bytes; at += 512) {
-      bool usesCode = busy == Memory::Code && at % 1024;
-      for (Route route : {usesCode                 ? codeIn
-                          : (at / 512 + round) % 2 ? copy
-                                                   : in,
-                          usesCode ? codeOut : out}) {
-        Transfer transfer = windows.draw(at, 512);
-        if (round % 2)
-          transfer = {transfer.source % 1024, at + b.dice.below(8), 500, {}, transfer.tag};
-        windows.start(route, transfer);
-      }
-      b("li a0, {0}; li a1, {1}", read, own + 0xe00);
-      work();
-    }
-    windows.waitForAll();
-    b.begin("work beside transfers", Block::Memory);
-    b.checkMemory(own + 0xe00, 512);
-    b.begin("transfers beside other work");
-    windows.check(Memory::Scratchpad);
-    windows.check(Memory::Dram);
-  }
-}
-
-void scalarRace(Builder &b, Memory busy) {
-  race(b, busy, [&] {
-    b("li a2, {0}; 1: lw a3, (a0); lw a4, (a1); lw a5, 4(a0); add a4, a4, a3; sw a4, (a1)\n"
-      "sb a5, 9(a1); {1}; addi a0, a0, 12; addi a1, a1, 4; addi a2, a2, -1; bnez a2, 1b",
-      busy == Memory::Dram ? 2 : 24,
-      busy == Memory::Dram ? "sw a4, 64(s1); lw a4, 64(s1); sw a4, 256(a1)" : "");
-  });
-}
-
-void vectorRace(Builder &b, Memory busy) {
-  uint32_t bankRow = 4 * b.target.scratchpad.banks;
-  race(b, busy, [&] {
-    uint32_t stride = b.dice.oneOf({0, 4, 4, 12, bankRow / 2, bankRow});
-    uint32_t length = std::min(busy == Memory::Dram ? 2U : 32U, 2048 / std::max(stride, 4U));
-    b("li a2, {0}; vsetvli zero, a2, e32, m8, tu, mu; li a3, {1}; addi a0, a0, {2}; li a2, {3}\n"
-      "1: vlse32.v v8, (a0), a3; vle32.v v16, (a1); vlse32.v v24, (a0), a3; lw a4, (a0)\n"
-      "lw a5, 400(a1); add a5, a5, a4; sw a5, 400(a1); vadd.vv v16, v16, v8\n"
-      "vadd.vv v16, v16, v24; vse32.v v16, (a1); addi a2, a2, -1; bnez a2, 1b",
-      length, stride, stride < 16 ? 4 * b.dice.below(64) : 0, busy == Memory::Dram ? 1 : 4);
-  });
-}
-
-/// A direct access in each of the first cycles of a transfer, on the channels that it uses.
-void directMeetings(Builder &b) {
-  Windows windows(b);
-  uint32_t own = b.noise(b.dram(0x100), 64);
-  for (Route route : {out, codeOut, in}) {
-    b.begin(text("a direct access as a transfer starts ({0})", route.name));
-    for (uint32_t delay = 0; delay < 8; ++delay) {
-      b("li a0, {0}; li a2, {1}", own + 8 * delay, b.dice.word());
-      windows.start(route, {b.dice.below(1024), 256 * delay, 40, {{{delay % 2 ? 5U : 1, 48, 48}}}});
-      b(".rept {0}; nop; .endr; {1} a2, (a0)", delay, route.to == Memory::Dram ? "sw" : "lw");
-      b.add("lw a3, (a0); add a2, a2, a3");
-      b.check("a2");
-    }
-    windows.finish(route);
-  }
-}
-
-/// A ring fills, and each transfer's last word is looked at as soon as its wait ends.
-void heldBanks(Builder &b) {
-  Windows windows(b);
-  uint32_t own = b.noise(b.scratchpad(0x3000), 0x1000), banks = b.target.scratchpad.banks;
-  for (int round = 0; round < 18; ++round) {
-    Route route = std::array{in, copy, out}[round % 3];
-    uint32_t length = 64 * b.dice.between(1, 10), at = round / 3 % 3 * 640;
-    uint32_t last = windows.destination(route.to) + at + length - 4;
-    b.begin("a transfer whose banks the vector unit holds");
-    windows.start(route, {b.dice.below(1024), at, length});
-    b("vsetvli a2, zero, e8, m8, tu, mu; li a0, {0}; li a1, {1}; li a3, {2}\n"
-      ".rept 3; vlse8.v v8, (a0), a3; .endr; lw a2, {3}(s2); lw a2, (a1)",
-      own + 4 * (b.dice.percent(50) ? last / 4 % banks : b.dice.below(banks)), last,
-      b.target.vector.registerBits <= 1024 ? b.dice.oneOf({0, 0, 1}) : 0, dma::tagWait);
-    b.check("a2");
-    windows.finish(route, at, at + length);
-  }
-}
-
-std::function<void(Builder &)> stalled(std::function<void(Builder &)> write) {
-  return [write = std::move(write)](Builder &b) {
-    b.test.disturbance.stallPercent = 60;
-    b.test.disturbance.extraLatency = 40;
-    write(b);
-  };
-}
-
 } // namespace
 
 void addDmaTests(Suite &suite) {
@@ -447,7 +276,7 @@ void addDmaTests(Suite &suite) {
   auto add = [&](const std::string &name, const std::function<void(Builder &)> &write) {
     suite.addDrawn(Stage::Dma, name, Block::Dma, Engine, write);
   };
-  for (Route route : {in, out, copy, codeIn, codeOut}) {
+  for (Route route : routes) {
     add(text("{0}-alignments", route.name), [=](Builder &b) { alignments(b, route); });
     add(text("{0}-edges", route.name), [=](Builder &b) { edges(b, route); });
     if (route.from != Memory::Code)
@@ -457,22 +286,15 @@ void addDmaTests(Suite &suite) {
   add("long-rows", longRows);
   add("address-lines", addressLines);
   add("full-queue", fullQueue);
-  add("full-queue-stalled", stalled(fullQueue));
-  for (auto [name, busy] : {std::pair{"scratchpad", Memory::Scratchpad},
-                            {"code", Memory::Code},
-                            {"dram", Memory::Dram}}) {
-    auto scalar = [=](Builder &b) { scalarRace(b, busy); };
-    Block block = busy == Memory::Scratchpad ? Block::Dma : Block::Memory;
-    suite.addDrawn(Stage::Races, text("core-in-{0}", name), block, Engine, scalar);
-    suite.addDrawn(Stage::Races, text("vector-in-{0}", name), block, Engine | Vectors,
-                   [=](Builder &b) { vectorRace(b, busy); });
-    if (busy == Memory::Dram)
-      suite.addDrawn(Stage::Races, "core-in-dram-stalled", block, Engine, stalled(scalar));
+  // The same has just passed on a steady bus, and the AXI4 port is what takes the stalls.
+  suite.addDrawn(Stage::Dma, "full-queue-stalled", Block::Memory, Engine, stalled(fullQueue));
+  for (Route route : routes) {
+    auto write = [=](Builder &b) { pileUps(b, route); };
+    add(text("{0}-pile-ups", route.name), write);
+    if (route.to == Memory::Dram)
+      add(text("{0}-pile-ups-stalled", route.name), stalled(write));
   }
-  suite.addDrawn(Stage::Races, "direct-meetings", Block::Memory, Engine, directMeetings);
-  suite.addDrawn(Stage::Races, "direct-meetings-stalled", Block::Memory, Engine,
-                 stalled(directMeetings));
-  suite.addDrawn(Stage::Races, "held-banks", Block::Dma, Engine | Vectors, heldBanks);
+  suite.add(Stage::Dma, "large", Block::Dma, Engine, largeTransfers);
 }
 
 } // namespace sluice::bringup

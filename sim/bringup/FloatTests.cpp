@@ -1,14 +1,9 @@
 // The float unit, one operation at a time, with the result and the flags of each case.
-#include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Cases.h"
+#include "sim/bringup/Tests.h"
 
 namespace sluice::bringup {
 namespace {
-
-struct Case {
-  uint32_t a = 0, b = 0, c = 0, rounding = 0;
-};
-using Cases = std::vector<Case>;
 
 constexpr uint32_t sign = 0x8000'0000, one = 0x3f80'0000, infinity = 0x7f80'0000;
 constexpr uint32_t quietNan = 0x7fc0'0000, signallingNan = 0x7f80'0001, largest = 0x7f7f'ffff;
@@ -159,25 +154,13 @@ Cases fromIntegers(random::Dice &dice) {
 }
 
 /// `operation` finds its operands in `f1` to `f3`, the first also in `a4`, and gives `f4`.
-void tabulate(Builder &b, const std::string &operation, const Cases &cases) {
-  std::vector<uint32_t> words;
-  for (Case each : cases)
-    words.insert(words.end(), {each.a, each.b, each.c, each.rounding});
-  uint32_t results = b.scratchpad(16 * cases.size());
-  b.scratchpad(24 * cases.size());
-  b.place(b.scratchpad(0), words);
+void tabulateFloats(Builder &b, const std::string &operation, const Cases &cases) {
   b.begin("`" + operation + "`");
-  b("mv a0, s0; li a1, {0}; mv a2, a1\n"
-    "1: lw a3, 12(a0); lw a4, (a0); flw f1, (a0); flw f2, 4(a0); flw f3, 8(a0); fsrm a3\n"
-    "{1}; addi a0, a0, 16; addi a1, a1, 8; csrrw a3, fflags, zero\n"
-    "fsw f4, -8(a1); sw a3, -4(a1); bne a0, a2, 1b",
-    results, operation);
-  b.checkMemory(results, 8 * cases.size(), [=](uint32_t address) {
-    Case each = cases[(address - results) / 8];
-    return text("the {0} for {1:x8}, {2:x8}, {3:x8} in rounding mode {4}",
-                (address - results) % 8 ? "flags" : "result", each.a, each.b, each.c,
-                each.rounding);
-  });
+  tabulate(b,
+           text("lw a4, (a0); flw f1, (a0); flw f2, 4(a0); flw f3, 8(a0); fsrm a3\n"
+                "{0}; csrrw a3, fflags, zero; fsw f4, (a1)",
+                operation),
+           cases);
 }
 
 void floatPipe(Builder &b) {
@@ -213,7 +196,7 @@ void addFloatTests(Suite &suite) {
   auto add = [&](const char *name, const char *operands, Draw draw, const char *suffix = "") {
     std::string operation = text("{0} {1}", name, operands);
     suite.addDrawn(Stage::Core, text("{0}{1}", name, suffix), Block::Float, Floats,
-                   [=](Builder &b) { tabulate(b, operation, draw(b.dice)); });
+                   [=](Builder &b) { tabulateFloats(b, operation, draw(b.dice)); });
   };
   add("fadd.s", "f4, f1, f2", sums);
   add("fmul.s", "f4, f1, f2", [](random::Dice &dice) { return scaled(dice, 1); });
@@ -238,19 +221,21 @@ void addFloatTests(Suite &suite) {
 }
 
 void addLaneFloatTests(Suite &suite) {
-  auto add = [&](const char *name, const char *type, Draw draw) {
-    std::string operation = text("vfmv.s.f v2, f1; vsetivli zero, 1, {1}, tu, mu; {0} v4, v2; "
-                                 "vsetivli zero, 1, e32, m1, tu, mu; vfmv.f.s f4, v4",
-                                 name, type);
-    suite.addDrawn(Stage::Vector, name, Block::Float, VectorFloats, [=](Builder &b) {
+  auto add = [&](const char *name, const char *type, Draw draw, Block block = Block::Float) {
+    std::string operation =
+        text("vfmv.s.f v2, f1; vfmv.s.f v6, f2; vsetivli zero, 1, {1}, tu, mu; {0} v4, v2{2}; "
+             "vsetivli zero, 1, e32, m1, tu, mu; vfmv.f.s f4, v4",
+             name, type, llvm::StringRef(name).ends_with(".vs") ? ", v6" : "");
+    suite.addDrawn(Stage::Vector, name, block, VectorFloats, [=](Builder &b) {
       b.add("vsetivli zero, 1, e32, m1, tu, mu; vmv.v.i v4, 0");
-      tabulate(b, operation, draw(b.dice));
+      tabulateFloats(b, operation, draw(b.dice));
     });
   };
   add("vfrec7.v", "e32, m1", roots);
   add("vfrsqrt7.v", "e32, m1", roots);
   add("vfncvt.x.f.w", "e16, m1", toIntegers);
   add("vfncvt.xu.f.w", "e16, m1", toIntegers);
+  add("vfredosum.vs", "e32, m1", sums, Block::Vector);
 }
 
 } // namespace sluice::bringup

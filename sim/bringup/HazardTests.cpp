@@ -1,6 +1,6 @@
 // Vector instructions that follow each other closely, and scalar accesses among vector ones.
 #include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Tests.h"
 
 namespace sluice::bringup {
 namespace {
@@ -193,7 +193,8 @@ void eachRegister(Builder &b, uint32_t first, uint32_t count) {
   }
 }
 
-/// The addresses of a queued access are kept in full, in each place of the queue.
+/// The addresses of a queued access are kept in full, in each place of the queue and for any
+/// stride.
 void distantAccesses(Builder &b) {
   const Target &target = b.target;
   b.add("vsetivli zero, 4, e8, m1, tu, mu; vmv.v.i v16, 1");
@@ -212,6 +213,28 @@ void distantAccesses(Builder &b) {
         b.check("a2");
       }
     }
+
+  auto reach = [&](uint32_t from, uint32_t to, const char *access) {
+    b.noise(to, 4);
+    b.begin(text("a load from {0:x8} behind `{1}` from {2:x8}", to, access, from));
+    b("li a0, {0}; li a1, {1}; li a2, {2}; vsetivli zero, 2, e8, m1, tu, mu; vmv.v.x v8, a2\n"
+      "vsetivli zero, 2, e32, m1, tu, mu; vid.v v12; vmul.vx v12, v12, a1; add a3, a0, a1\n"
+      "vsetivli zero, 2, e8, m1, tu, mu; vdivu.vv v8, v8, v16; {3}; lb a2, (a3)",
+      from, to - from, b.dice.word(), access);
+    b.check("a2");
+  };
+  auto bothWays = [&](uint32_t first, uint32_t second,
+                      const char *access = "vsse8.v v8, (a0), a1") {
+    reach(first, second, access);
+    reach(second, first, access);
+  };
+  for (uint32_t stride = 4; stride < target.dram.bytes; stride *= 2) {
+    uint32_t base = stride < target.scratchpad.bytes ? target.scratchpad.base : target.dram.base;
+    bothWays(base, base + stride);
+  }
+  for (uint32_t far : {target.code.base + target.code.bytes - 4, target.dram.base})
+    bothWays(target.scratchpad.base, far);
+  bothWays(b.scratchpad(0), b.scratchpad(1024), "vsuxei32.v v8, (a0), v12");
 }
 
 /// A vector access waits behind a slow operation while the core reaches for its first or last byte.
@@ -300,6 +323,17 @@ void backlog(Builder &b) {
   for (const char *meeting : meetings) {
     b.begin(text("`{0}` behind a slow operation", meeting));
     b("{0} {1}", slow, meeting);
+    b.check("a2");
+  }
+  // Some instructions work whatever the length, and so wait for their operands.
+  for (const char *reader :
+       {"vmv.x.s a2, v0", "vmv.x.s a2, v8", "vcpop.m a2, v8", "vfirst.m a2, v8",
+        "vmv1r.v v9, v8; vmv.x.s a2, v9", "vs1r.v v8, (a0); lw a2, (a0)"}) {
+    b.begin(text("`{0}` at a length of 0, behind a slow load", reader));
+    b("addi a0, s0, {0}; {1} vse32.v v8, (s0); vle32.v v0, (a0); vle32.v v8, (a0); addi a0, s0, "
+      "1024\n"
+      "vsetivli zero, 0, e32, m1, tu, mu; {2}",
+      4 * b.dice.between(64, 192), slow, reader);
     b.check("a2");
   }
   b.begin("a slide whose last element is the first of a row still to come");

@@ -24,8 +24,7 @@ public:
   std::optional<Failure> run() {
     for (int idle = 0; !failure && (written < writes.size() || read < reads.size()); ++idle) {
       if (idle == accessPatience)
-        return failed(*(written < writes.size() ? writes[written] : reads[read]), Block::Control,
-                      "a response", "none");
+        return unanswered(*(written < writes.size() ? writes[written] : reads[read]));
       bool sentAddress = offer(pins.aw, addresses, writes, [](auto &step) { return step.address; });
       bool sentData = offer(pins.w, data, writes, [](auto &step) {
         return sim::axi::LiteWriteData{step.value, uint8_t(step.mask)};
@@ -63,6 +62,11 @@ private:
             std::move(expected), std::move(actual)};
   }
 
+  static Failure unanswered(const HostStep &step) {
+    return failed(step, step.address < control::codeWindow ? Block::Control : step.purpose.block,
+                  "a response", "none");
+  }
+
   void judge(const HostStep &step, uint8_t response, uint32_t value) {
     bool isRefused = step.kind == HostStep::RefusedRead || step.kind == HostStep::RefusedWrite;
     if (uint8_t wanted = isRefused ? sim::axi::slaveError : sim::axi::okay; response != wanted)
@@ -88,6 +92,15 @@ bool awaitInterrupt(sim::RtlBench &bench, uint64_t cycles) {
   for (; cycles && !bench.interrupt() && bench.assertions().violation().empty(); --cycles)
     bench.tick();
   return bench.interrupt();
+}
+
+Block blockOfBreakdown(llvm::StringRef cause, Block user) {
+  if (cause.contains("control"))
+    return Block::Control;
+  // Handshakes and the kind of a burst are the AXI4 port's own. Its users decide the rest.
+  bool isPorts = cause.contains("handshake") || cause.contains("incrementing") ||
+                 cause.contains("wider than the bus");
+  return isPorts ? Block::Memory : user;
 }
 
 std::optional<Failure> playHost(const Test &test, sim::RtlBench &bench) {
@@ -126,8 +139,7 @@ std::optional<Failure> playHost(const Test &test, sim::RtlBench &bench) {
     }
     if (std::string cause = bench.breakdown(); !cause.empty()) {
       failure = failed("both ports to keep their protocols", cause);
-      if (llvm::StringRef(cause).contains("control"))
-        failure->block = Block::Control;
+      failure->block = blockOfBreakdown(cause, failure->block);
     }
     if (failure)
       return failure;

@@ -1,6 +1,6 @@
 // The scratchpad, code memory and the core's own way to DRAM.
 #include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Tests.h"
 #include "sim/verilator/ControlRegisters.h"
 
 namespace sluice::bringup {
@@ -161,16 +161,28 @@ void codeInDram(Builder &b) {
   b.checkMemory(b.dram(0x204), 4);
 }
 
+/// An instruction from DRAM must hold still while it waits. Between them, these have each bit of
+/// the fields that a load uses set and clear.
+void waitingInDram(Builder &b) {
+  uint32_t data = b.noise(b.dram(0x200), 16);
+  b.place(b.dram(0x500), random::assemble("lbu a0, 0x555(s5); ret; lh s5, -0x556(a0); ret"));
+  b.begin("instructions from DRAM that take many cycles");
+  b("li s5, {0}; jalr 0x500(s1)", data - 0x555);
+  b.check("a0");
+  b("li a0, {0}; jalr 0x508(s1)", data + 4 + 0x556);
+  b.check("s5");
+}
+
 /// With every bit of the program counter that DRAM has set.
 void codeAtTheTopOfDram(Builder &b) {
-  std::vector<uint32_t> routine =
-      random::assemble("auipc a2, 0; jal a3, 1f; nop; 1: ecall; nop; ret");
+  std::vector<uint32_t> routine = random::assemble(
+      "auipc a2, 0; jal a3, 1f; nop; 1: jalr a4, 16(a2); fence.i; ecall; nop; ret");
   uint32_t address = b.target.dram.base + b.target.dram.bytes - 4 * routine.size();
   b.place(address, routine);
   b.catchTraps();
   b.begin("a routine at the top of DRAM", Block::Core);
   b("li a0, {0}; jalr a0", address);
-  for (const char *reg : {"a2", "a3", "s5"})
+  for (const char *reg : {"a2", "a3", "a4", "s5"})
     b.check(reg);
 }
 
@@ -217,6 +229,7 @@ void addMemoryTests(Suite &suite) {
   });
   add("code-in-dram", [](Builder &b) {
     codeInDram(b);
+    waitingInDram(b);
     codeAtTheTopOfDram(b);
   });
   add("host-beside-core", hostBesideCore);

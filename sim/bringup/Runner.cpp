@@ -36,7 +36,8 @@ public:
     sim::RunResult result = runProgram();
     outcome.cycles += result.counters.cycles;
     if (bench && !bench->breakdown().empty()) {
-      outcome.failure = {lastPurpose().block, lastPurpose().what, "a pass", result.fault};
+      outcome.failure = {blockOfBreakdown(result.fault, lastPurpose().block), lastPurpose().what,
+                         "a pass", result.fault};
       return Error::success();
     }
     if (Error error = device.read(test.mailbox, letters))

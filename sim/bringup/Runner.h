@@ -5,11 +5,6 @@
 
 namespace sluice::bringup {
 
-struct Failure {
-  Block block = Block::Core;
-  std::string what, expected, actual;
-};
-
 struct Outcome {
   std::string skipped; ///< Why the test did not run.
   std::optional<Failure> failure;

@@ -1,7 +1,7 @@
 // Random streams that check themselves, and cutting down one that fails.
 #include "sim/bringup/Builder.h"
 #include "sim/bringup/Coverage.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Tests.h"
 #include "sim/iss/Disassemble.h"
 #include "sim/random/Stream.h"
 #include "target/DmaRegisters.h"
@@ -202,11 +202,9 @@ private:
 
 std::string obstacle(const Suite &suite) {
   const Target::Dma &dma = suite.target.dma;
-  if (llvm::Error error = random::checkRoom(suite.target))
-    return llvm::StringRef(toString(std::move(error))).split(": ").second.str();
   if (dma.alignment > 1 || std::min({dma.maxRowBytes, dma.maxCount, dma.maxStride}) < 1 << 14)
     return "random transfers need an engine without limits";
-  return suite.lacking(VectorFloats | Engine | NoMore);
+  return suite.lacking(VectorFloats | Engine | NoMore | Room);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "sim/bringup/Suite.h"
 
 #include "sim/bringup/Builder.h"
+#include "sim/random/RandomProgram.h"
 
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
@@ -13,13 +14,6 @@ llvm::StringRef nameOf(Stage stage) {
                                           "tags",    "dma",     "vector", "hazards",
                                           "races",   "kernels", "timing", "soak"};
   return names[int(stage)];
-}
-
-Suite::Suite(const Target &target, SuiteOptions options) : target(target), options(options) {
-  for (auto addTests :
-       {addControlTests, addCoreTests, addFloatTests, addTrapTests, addMemoryTests, addDmaTests,
-        addVectorTests, addHazardTests, addStopTests, addTimingTests, addSoak})
-    addTests(*this);
 }
 
 uint64_t Suite::seedOf(llvm::StringRef name) const {
@@ -35,6 +29,9 @@ std::string Suite::lacking(unsigned needs) const {
     return "the target's vector unit has no floats";
   if (needs & Engine && target.dma.binding != Target::Dma::Binding::Registers)
     return "the target's DMA engine is not driven by registers";
+  if (needs & Room)
+    if (llvm::Error error = random::checkRoom(target))
+      return llvm::StringRef(toString(std::move(error))).split(": ").second.str();
   if (needs & NoMore) {
     auto isa = cantFail(llvm::RISCVISAInfo::parseArchString(target.core.isa, false));
     for (const auto &[name, version] : isa->getExtensions())

@@ -46,6 +46,7 @@ enum Needs : unsigned {
   VectorFloats = 7,
   Engine = 8,
   NoMore = 16, ///< What the reference device lacks must trap.
+  Room = 32,   ///< The memory that random programs use.
 };
 
 struct SuiteOptions {
@@ -56,8 +57,7 @@ struct SuiteOptions {
 
 class Suite {
 public:
-  /// Has every stage but the compiled kernels, which need the compiler.
-  Suite(const Target &target, SuiteOptions options);
+  Suite(const Target &target, SuiteOptions options) : target(target), options(options) {}
   Suite(const Suite &) = delete;
 
   void add(Stage stage, const std::string &name, Block block, unsigned needs,
@@ -76,19 +76,5 @@ public:
   const SuiteOptions options;
   std::vector<Recipe> recipes;
 };
-
-void addControlTests(Suite &suite);
-void addCoreTests(Suite &suite);
-void addFloatTests(Suite &suite);
-void addTrapTests(Suite &suite);
-void addMemoryTests(Suite &suite);
-void addDmaTests(Suite &suite);
-void addVectorTests(Suite &suite);
-/// The float operations that only the vector unit has.
-void addLaneFloatTests(Suite &suite);
-void addHazardTests(Suite &suite);
-void addStopTests(Suite &suite);
-void addTimingTests(Suite &suite);
-void addSoak(Suite &suite);
 
 } // namespace sluice::bringup

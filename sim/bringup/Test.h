@@ -93,6 +93,11 @@ struct Test {
   std::vector<std::string> covered; ///< Points of functional coverage.
 };
 
+struct Failure {
+  Block block = Block::Core;
+  std::string what, expected, actual;
+};
+
 /// Later segments win where they overlap. Partial words are filled with zeros.
 std::vector<Segment> flatten(llvm::ArrayRef<Segment> segments);
 

@@ -1,6 +1,7 @@
 // Traps that a handler takes.
 #include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Samples.h"
+#include "sim/bringup/Tests.h"
 #include "sim/iss/Hart.h"
 #include "target/DmaRegisters.h"
 #include "target/Xdma.h"
@@ -166,6 +167,24 @@ void unitSwitches(Builder &b) {
       mayTrap(b, text("li a0, {0}; csrw vstart, a0; {1}", vstart, instruction));
 }
 
+/// An instruction traps only for a unit that it needs, and then does nothing.
+void unitsOff(Builder &b) {
+  start(b);
+  uint32_t size = 2 * b.target.vector.registerBits / 8, area = b.noise(b.scratchpad(0), size);
+  b.add("li a1, 4; mv a3, s0; flw f5, (s0); flw f6, 4(s0); flw f7, 8(s0)\n"
+        ".irp n, 0, 8, 16; vl2re8.v v\\n, (s0); .endr");
+  for (const char *state :
+       {"li a0, 0x200; csrw mstatus, a0", "li a0, 0x2000; csrw mstatus, a0", "csrwi vstart, 1"}) {
+    for (auto [assembly, cycles] : samples)
+      mayTrap(b, text("vsetivli zero, 4, e32, m1, tu, mu; fmv.s f3, f7; {0}; {1}", state, assembly),
+              "li a0, -1; csrw mstatus, a0; csrwi vstart, 0");
+    b.begin(text("what instructions have changed after `{0}`", state));
+    b.checkMemory(area, size);
+    b.add("vs2r.v v8, (s0); fsw f3, (s0)");
+    b.checkMemory(area, size);
+  }
+}
+
 } // namespace
 
 void addTrapTests(Suite &suite) {
@@ -174,6 +193,8 @@ void addTrapTests(Suite &suite) {
   suite.add(Stage::Traps, "illegal-words", Block::Core, NoMore, illegalWords);
   suite.add(Stage::Traps, "float-state", Block::Core, Floats, floatState);
   suite.add(Stage::Traps, "unit-switches", Block::Core, VectorFloats | NoMore, unitSwitches);
+  // It relies on the vector unit.
+  suite.add(Stage::Hazards, "units-off", Block::Core, VectorFloats | NoMore, unitsOff);
 }
 
 } // namespace sluice::bringup

@@ -1,5 +1,7 @@
 #include "sim/bringup/VectorClasses.h"
 
+#include "sim/random/Assembler.h"
+
 #include "llvm/Support/Regex.h"
 
 namespace sluice::bringup {
@@ -54,6 +56,13 @@ const VectorClass &classOf(const iss::VectorOperation &operation) {
   return *llvm::find_if(vectorClasses(), [&](const VectorClass &each) {
     return llvm::is_contained(each.operations, &operation);
   });
+}
+
+uint32_t encodingOf(const iss::VectorOperation &operation, uint32_t form, uint32_t source) {
+  using namespace random::field;
+  return iss::opcode::vector | operation.funct6 << 26 | funct3(form) |
+         rs1(operation.selector < 0 ? source : operation.selector) |
+         (operation.work.shape.rules & iss::AlwaysMasked ? 0 : unmasked);
 }
 
 } // namespace sluice::bringup

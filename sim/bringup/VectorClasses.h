@@ -2,7 +2,6 @@
 #pragma once
 
 #include "sim/iss/VectorOperation.h"
-#include "target/Target.h"
 
 #include <vector>
 
@@ -18,5 +17,9 @@ struct VectorClass {
 /// Every operation is in exactly one. The simplest come first.
 llvm::ArrayRef<VectorClass> vectorClasses();
 const VectorClass &classOf(const iss::VectorOperation &operation);
+
+/// With `vd` and `vs2` at 0, and unmasked where it can be. `source` fills the field of `vs1`,
+/// unless that is part of the opcode.
+uint32_t encodingOf(const iss::VectorOperation &operation, uint32_t form, uint32_t source);
 
 } // namespace sluice::bringup

@@ -1,6 +1,6 @@
 // Each class of vector instruction, one instruction at a time.
 #include "sim/bringup/Builder.h"
-#include "sim/bringup/Suite.h"
+#include "sim/bringup/Tests.h"
 #include "sim/bringup/VectorClasses.h"
 #include "sim/iss/Disassemble.h"
 #include "sim/random/Stream.h"
@@ -9,32 +9,34 @@ namespace sluice::bringup {
 namespace {
 
 using namespace iss;
-using namespace random::field;
 using Mode = VectorAccess::Mode;
 
 uint32_t registerBytes(const Builder &b) { return b.target.vector.registerBits / 8; }
 
-void registers(Builder &b) {
-  uint32_t size = registerBytes(b), from = b.noise(b.scratchpad(0), 32 * size);
-  uint32_t to = b.scratchpad(64 * size) - 32 * size;
+/// Loads `count` registers from the top of `memory`, and stores them back.
+void registers(Builder &b, MemoryRegion memory, uint32_t count) {
+  uint32_t size = registerBytes(b), bytes = count * size;
+  if (2 * bytes > memory.bytes)
+    return b.skip("the registers do not fit the memory");
+  uint32_t to = memory.base + memory.bytes - bytes, from = to - bytes;
+  b.noise(from, 2 * bytes);
   b.begin("a value of its own in each vector register");
-  for (uint32_t index = 0; index < 32; ++index)
-    b("li a0, {0}; vl1re32.v v{1}, (a0)", from + index * size, index);
   for (int pass = 0; pass < 2; ++pass) {
-    for (uint32_t index = 0; index < 32; ++index)
-      b("li a0, {0}; vs1r.v v{1}, (a0)", to + index * size, index);
+    for (const char *access : {"li a0, {0}; vl1re32.v v{2}, (a0)", "li a0, {1}; vs1r.v v{2}, (a0)"})
+      for (uint32_t index = 0; index < count; ++index)
+        b(access, from + index * size, to + index * size, index);
     b.add("fence");
-    b.checkMemory(to, 32 * size, [=](uint32_t address) {
+    b.checkMemory(to, bytes, [=](uint32_t address) {
       return text("v{0} from byte {1}", (address - to) / size, (address - to) % size);
     });
-    b.add("vsetvli a0, zero, e32, m8, ta, ma; .irp n, 0, 8, 16, 24; vnot.v v\\n, v\\n; .endr");
+    if (!pass)
+      b("li a0, {0}; li a1, {1}; 1: lw a2, (a0); not a2, a2; sw a2, (a0); addi a0, a0, 4\n"
+        "bne a0, a1, 1b",
+        from, to);
   }
 }
 
-void sweep(Builder &b, llvm::function_ref<random::Stream()> draw, bool checksAreas = false) {
-  if (llvm::Error error = random::checkRoom(b.target))
-    return b.skip(llvm::StringRef(toString(std::move(error))).split(": ").second.str());
-  random::Stream stream = draw();
+void sweep(Builder &b, random::Stream stream, bool checksAreas = false) {
   if (!stream.isComplete)
     return b.skip("its results do not fit the scratchpad");
   for (const Segment &segment : stream.data)
@@ -60,108 +62,12 @@ void sweep(Builder &b, llvm::function_ref<random::Stream()> draw, bool checksAre
       b.checkMemory(area.base, area.bytes);
 }
 
-/// Whether `word` is illegal under `type`, where that can be told without running it.
-bool isIllegal(Instruction word, VectorType type) {
-  if (word.isVectorMemory())
-    return !VectorAccess(word, type).isLegal();
-  const VectorOperation *operation = findVectorOperation(word);
-  return word.isVectorArithmetic() && (!operation || !operation->isLegal(word, type));
-}
-
-/// Illegal instructions that lie one step from a legal one: a bit, a register or the type.
-class Neighbours {
-public:
-  explicit Neighbours(Builder &b) : b(b) {
-    b.catchTraps();
-    b.begin("a reserved vector encoding");
-  }
-
-  void around(uint32_t opcode, bool keepsSources, uint32_t percent) {
-    for (int tries = 0; tries < 200; ++tries) {
-      VectorType type = anyType();
-      uint32_t word =
-          opcode | (keepsSources ? 0 : rs2(8 * b.dice.below(4))) | rd(8 * b.dice.below(4));
-      if (!type.isSupported() || isIllegal({word}, type))
-        continue;
-      Instruction legal{word};
-      std::vector<uint32_t> near = {word & ~(rd(31) | unmasked)};
-      for (uint32_t bit = 7; bit < 32; ++bit)
-        near.push_back(word ^ 1U << bit);
-      for (uint32_t source : {legal.rs2(), legal.rs1()})
-        for (uint32_t offset : {0, 1, 2, 4})
-          near.push_back((word & ~rd(31)) | rd((source + offset) % 32));
-      for (uint32_t offset : {0, 1, 2, 4, 6})
-        near.push_back((word & ~rs2(31)) | rs2(legal.rd() + offset));
-      near.push_back((word & ~rd(31)) | rd(b.dice.between(25, 31)));
-      for (uint32_t other : near)
-        if (b.dice.percent(percent))
-          add(other, type);
-      for (int count = 0; count < 3; ++count)
-        add(word, anyType());
-      return;
-    }
-  }
-
-  void add(uint32_t word, VectorType type) {
-    if (!isIllegal({word}, type))
-      return;
-    if (std::exchange(current, type.bits) != type.bits)
-      b.code.emit("vsetivli", rs1(2) | immediateI(type.bits));
-    b.mustTrap(word);
-  }
-
-private:
-  VectorType anyType() {
-    int elementLog = b.dice.between(0, 2);
-    return VectorType::of(elementLog, b.dice.between(-2, 3));
-  }
-
-  Builder &b;
-  uint32_t current = ~0U;
-};
-
-void reservedArithmetic(Builder &b, bool floats) {
-  Neighbours neighbours(b);
-  for (const VectorClass &kind : vectorClasses())
-    for (const VectorOperation *operation : kind.operations)
-      for (uint32_t form = 0; form < 7 && kind.isFloat == floats; ++form) {
-        const Shape &shape = operation->work.shape;
-        uint32_t word =
-            opcode::vector | operation->funct6 << 26 | funct3(form) |
-            rs1(operation->selector < 0 ? 8 * b.dice.between(1, 3) : operation->selector) |
-            (shape.rules & AlwaysMasked ? 0 : unmasked);
-        if (operation->forms >> form & 1)
-          neighbours.around(word, shape.a == Operand::None, operation->selector < 0 ? 70 : 100);
-        else if (!floats || (1 << form & (FVV | FVF)))
-          neighbours.add(word | rd(8), VectorType::of(floats ? 2 : 1, 0));
-      }
-  if (floats) {
-    b("vsetivli zero, 2, e32, m1, ta, ma");
-    for (int mode : {5, 6, 7})
-      for (const char *instruction : {"vfadd.vv v1, v2, v3", "vfmv.v.f v1, f0"}) {
-        b("fsrmi {0}", mode);
-        b.mustTrap(random::assemble(instruction)[0]);
-      }
-  }
-  b.check("s3");
-  b.check("s6");
-}
-
-void reservedAccesses(Builder &b) {
-  Neighbours neighbours(b);
-  for (uint32_t kind : {0U, rs2(0x08), rs2(0x0b), rs2(0x10), 1U << 26, 2U << 26})
-    for (uint32_t direction : {opcode::loadFloat, opcode::storeFloat})
-      for (uint32_t fields : {1, 1, 2, 3, 4, 8})
-        neighbours.around(kind | direction | (fields - 1) << 29 | unmasked | rs1(8) |
-                              vectorWidth(kind == rs2(0x0b) ? 0 : b.dice.between(0, 2)),
-                          kind != 1U << 26, 100);
-  b.check("s3");
-}
-
 void faultOnlyFirst(Builder &b) {
   const Target &target = b.target;
   uint32_t result = b.scratchpad(0), size = registerBytes(b);
   b.place(b.scratchpad(0), std::vector<uint32_t>(size));
+  // Of some loads only the length is checked, and they read what nothing has written.
+  b.sanitizes = false;
   for (MemoryRegion memory :
        std::initializer_list<MemoryRegion>{target.scratchpad, target.code, target.dram}) {
     uint32_t end = memory.base + memory.bytes;
@@ -178,6 +84,12 @@ void faultOnlyFirst(Builder &b) {
         for (uint32_t field = 0; field < 3; ++field)
           b.checkMemory(result + field * size, 16);
       }
+    b("li a1, {0}", memory.base == target.dram.base ? 2 : 8 * size);
+    for (uint32_t left = 1; left <= memory.bytes; left *= 2) {
+      b.begin(text("the length of vle8ff.v from {0} bytes before {1:x8}", left, end));
+      b("vsetvli zero, a1, e8, m8, tu, mu; li a0, {0}; vle8ff.v v8, (a0); csrr a2, vl", end - left);
+      b.check("a2");
+    }
   }
 }
 
@@ -234,63 +146,18 @@ void wideAccesses(Builder &b) {
     b.scratchpad(top - 2));
   for (uint32_t at : {0U, 32U, top - 8})
     b.checkMemory(b.scratchpad(at), 8);
-}
 
-/// Offsets and indices with one high bit, which must not be taken for small ones.
-void largeOffsets(Builder &b) {
-  b.noise(b.scratchpad(0), 64);
-  b.add("vsetivli zero, 4, e32, m1, tu, mu; vle32.v v2, (s0); addi a1, s0, 16");
-  for (uint32_t bit = 0; bit < 32; ++bit) {
-    b.begin(text("slides and gathers by 2^{0} + 1", bit));
-    b("li a0, {0}; vmv.v.x v3, a0; vmv.v.v v4, v2; vslideup.vx v4, v2, a0\n"
-      "vsetvli a2, zero, e32, m1, tu, mu; vid.v v8; vadd.vi v8, v8, 5; vsetivli zero, 4, e32, m1, "
-      "tu, mu\n"
-      "vslidedown.vx v5, v8, a0; vrgather.vx v6, v8, a0; vrgather.vv v7, v8, v3; li a0, 33\n"
-      ".irp n, 5, 6, 7; vmadd.vx v4, a0, v\\n; .endr; vse32.v v4, (a1)",
-      (1U << bit) + 1);
-    b.checkMemory(b.scratchpad(16), 16);
+  uint32_t size = registerBytes(b), from = b.noise(b.scratchpad(0x1100), size);
+  uint32_t to = b.noise(b.scratchpad(0x1100 + 2 * size) - size, size);
+  for (uint32_t index : {0x5555'5555U, 0xaaaa'aaaaU}) {
+    b.begin(text("indices from {0:x8} in each lane", index));
+    b("vsetvli a2, zero, e32, m1, tu, mu; li a0, {0}; vid.v v8; vsll.vi v8, v8, 2\n"
+      "vadd.vx v8, v8, a0; li a0, {1}; vluxei32.v v4, (a0), v8; vxor.vx v4, v4, a0\n"
+      "li a0, {2}; vse32.v v4, (a0)",
+      index, from - index, to);
+    b.checkMemory(to, size);
   }
 }
-
-/// At the greatest length, where every row of a group and of a mask counts.
-void longVectors(Builder &b, llvm::ArrayRef<const char *> operations, const char *type) {
-  uint32_t size = 8 * registerBytes(b), result = b.scratchpad(4 * size) - size;
-  b.noise(b.scratchpad(0), 3 * size + 64);
-  for (const char *operation : operations) {
-    b.begin(text("`{0}` at {1}", operation, type));
-    b("li a0, {0}; li a1, {1}; vsetvli a3, zero, {2}, tu, mu; addi a3, a3, -{3}\n"
-      "vsetvli a3, a3, {2}, tu, mu; srli a4, a3, 1; addi a4, a4, 3; li a2, 0\n"
-      "vl8re8.v v8, (a0); add a0, a0, a1; vl8re8.v v16, (a0); add a0, a0, a1; vl8re8.v v24, (a0)\n"
-      "vl1re8.v v0, (s0); {4}; li a0, {5}; vs8r.v v8, (a0)",
-      b.scratchpad(4 * b.dice.below(16)), size, type, b.dice.oneOf({0, 0, 1}), operation, result);
-    b.check("a2");
-    b.checkMemory(result, size);
-  }
-}
-
-constexpr const char *longIntegers[] = {
-    "vadd.vv v8, v16, v24, v0.t",
-    "vmsltu.vv v8, v16, v24, v0.t",
-    "vmadc.vvm v8, v16, v24, v0",
-    "vslideup.vx v8, v16, a4",
-    "vslidedown.vx v8, v16, a4, v0.t",
-    "vslide1down.vx v8, v16, a4",
-    "vrgather.vx v8, v16, a4",
-    "vrgather.vv v8, v16, v24",
-    "vcompress.vm v8, v16, v24",
-    "viota.m v8, v16, v0.t",
-    "vid.v v8",
-    "vredsum.vs v8, v16, v24, v0.t",
-    "vmset.m v8; vcpop.m a2, v8",
-    "vcpop.m a2, v16, v0.t",
-    "vmorn.mm v8, v16, v24",
-    "vid.v v24; vslideup.vx v8, v24, a4; vmclr.m v16; vfirst.m a2, v16; vmsbf.m v8, v16",
-    ("vmv.v.i v16, 0; vmv.v.i v24, 1; vslideup.vx v16, v24, a4; vmsne.vi v24, v16, 0; "
-     "vfirst.m a2, v24; vmsif.m v8, v24; vmsof.m v9, v24; vmsbf.m v10, v24"),
-    "vle8.v v8, (s0), v0.t",
-    "li a0, 1; vlse8.v v8, (s0), a0, v0.t",
-    "vlm.v v8, (s0)",
-    "vluxei8.v v8, (s0), v16, v0.t"};
 
 void addSweeps(Suite &suite) {
   for (auto [name, mode, count] : {std::tuple{"unit-stride", Mode::Unit, 48},
@@ -302,28 +169,22 @@ void addSweeps(Suite &suite) {
     for (bool isStore : {false, true})
       if (!isStore || mode != Mode::FaultOnlyFirst)
         suite.addDrawn(Stage::Vector, text("{0}-{1}", name, isStore ? "stores" : "loads"),
-                       Block::Vector, Vectors, [=](Builder &b) {
-                         sweep(
-                             b,
-                             [&] {
-                               return random::sweepAccesses(b.target, b.dice.word(), mode, isStore,
-                                                            count);
-                             },
-                             isStore);
+                       Block::Vector, Vectors | Room, [=](Builder &b) {
+                         sweep(b,
+                               random::sweepAccesses(b.target, b.dice.word(), mode, isStore, count),
+                               isStore);
                        });
   for (const VectorClass &kind : vectorClasses()) {
     // With the lanes known to work, what is left to fail there is the float unit.
     if (&kind == &vectorClasses().back())
       addLaneFloatTests(suite);
-    suite.addDrawn(Stage::Vector, kind.name, Block::Vector, kind.isFloat ? VectorFloats : Vectors,
-                   [&kind](Builder &b) {
-                     llvm::StringRef unit = kind.unit;
-                     uint32_t rounds = unit == "mask" || unit == "permute" || kind.isFloat ? 4 : 2;
-                     sweep(b, [&] {
-                       return random::sweepOperations(b.target, b.dice.word(), kind.operations,
-                                                      rounds);
-                     });
-                   });
+    suite.addDrawn(
+        Stage::Vector, kind.name, Block::Vector, (kind.isFloat ? VectorFloats : Vectors) | Room,
+        [&kind](Builder &b) {
+          llvm::StringRef unit = kind.unit;
+          uint32_t rounds = unit == "mask" || unit == "permute" || kind.isFloat ? 4 : 2;
+          sweep(b, random::sweepOperations(b.target, b.dice.word(), kind.operations, rounds));
+        });
   }
 }
 
@@ -333,16 +194,16 @@ void addVectorTests(Suite &suite) {
   auto add = [&](const char *name, unsigned needs, const std::function<void(Builder &)> &write) {
     suite.addDrawn(Stage::Vector, name, Block::Vector, needs, write);
   };
-  add("registers", Vectors, registers);
+  // Code memory takes one word at a time. Once that works, only the way to the others is new.
+  add("registers", Vectors, [](Builder &b) { registers(b, b.target.code, 32); });
+  suite.addDrawn(Stage::Vector, "scratchpad-port", Block::Memory, Vectors,
+                 [](Builder &b) { registers(b, b.target.scratchpad, 32); });
+  suite.addDrawn(Stage::Vector, "dram-port", Block::Memory, Vectors,
+                 [](Builder &b) { registers(b, b.target.dram, 1); });
   addSweeps(suite);
-  add("longest", Vectors, [](Builder &b) { longVectors(b, longIntegers, "e8, m8"); });
-  add("large-offsets", Vectors, largeOffsets);
   add("wide-accesses", Vectors, wideAccesses);
   add("far-accesses", Vectors, farAccesses);
   add("first-only-ends", Vectors, faultOnlyFirst);
-  add("reserved-integers", VectorFloats | NoMore, [](Builder &b) { reservedArithmetic(b, false); });
-  add("reserved-floats", VectorFloats | NoMore, [](Builder &b) { reservedArithmetic(b, true); });
-  add("reserved-accesses", Vectors | NoMore, reservedAccesses);
 }
 
 } // namespace sluice::bringup

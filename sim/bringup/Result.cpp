@@ -1,5 +1,5 @@
-// Results as text and as JUnit XML.
-#include "sim/bringup/Campaign.h"
+#include "sim/bringup/Result.h"
+
 #include "sim/random/AssemblyText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,6 +11,8 @@ namespace {
 
 using random::text;
 using Status = Result::Status;
+
+constexpr StringRef statusNames[] = {"not run", "passed", "failed", "skipped", "written", "error"};
 
 /// XML has no way to write most control characters.
 std::string escaped(StringRef raw) {
@@ -69,7 +71,49 @@ std::string Result::failureText() const {
   return lines;
 }
 
-std::string junitOf(ArrayRef<Result> results, const Target &target) {
+json::Value toJSON(const Result &result) {
+  json::Object object{{"name", json::fixUTF8(result.name)},
+                      {"stage", result.stage()},
+                      {"status", statusNames[int(result.status)]},
+                      {"cycles", result.cycles}};
+  for (auto [key, field] : {std::pair{"reason", &result.reason},
+                            {"block", &result.block},
+                            {"what", &result.what},
+                            {"expected", &result.expected},
+                            {"actual", &result.actual},
+                            {"command", &result.command}})
+    if (!field->empty())
+      object[key] = json::fixUTF8(*field);
+  for (auto [key, lines] : {std::pair{"measurements", &result.measurements},
+                            {"listing", &result.listing},
+                            {"files", &result.files}})
+    if (!lines->empty())
+      object[key] = json::Array(map_range(*lines, json::fixUTF8));
+  return object;
+}
+
+void readResult(const json::Value &value, Result &result) {
+  json::Path::Root root;
+  json::ObjectMapper mapper(value, root);
+  std::string status;
+  mapper.map("status", status);
+  result.status = Status(find(statusNames, status) - statusNames);
+  mapper.map("cycles", result.cycles);
+  mapper.map("seconds", result.seconds);
+  for (auto [key, field] : {std::pair<StringLiteral, std::string *>{"reason", &result.reason},
+                            {"block", &result.block},
+                            {"what", &result.what},
+                            {"expected", &result.expected},
+                            {"actual", &result.actual},
+                            {"command", &result.command}})
+    mapper.mapOptional(key, *field);
+  mapper.mapOptional("measurements", result.measurements);
+  mapper.mapOptional("covered", result.covered);
+  mapper.mapOptional("listing", result.listing);
+  mapper.mapOptional("files", result.files);
+}
+
+std::string junitOf(ArrayRef<Result> results, StringRef targetName) {
   std::string xml = text("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                          "<testsuites name=\"sluice bringup\" {0}>\n",
                          totals(results));
@@ -77,7 +121,7 @@ std::string junitOf(ArrayRef<Result> results, const Target &target) {
     StringRef stage = results.front().stage();
     ArrayRef group = results.take_while([&](const Result &each) { return each.stage() == stage; });
     results = results.drop_front(group.size());
-    std::string suite = escaped(target.name + "." + stage.str());
+    std::string suite = escaped(text("{0}.{1}", targetName, stage));
     xml += text("  <testsuite name=\"{0}\" {1}>\n", suite, totals(group));
     for (const Result &result : group)
       xml += text("    <testcase classname=\"{0}\" name=\"{1}\" time=\"{2:f3}\">{3}</testcase>\n",
