@@ -46,13 +46,6 @@ void registers(Builder &b) {
     b.hostReads(address + address / 4 % 4, value);
   }
 
-  b.begin("the registers after reset");
-  b.host(HostStep::Line, 0, 0);
-  b.hostReads(bootAddress, target.code.base);
-  for (uint32_t address = tohostAddress; address < registersEnd; address += 4)
-    if (address <= faultTag || address >= counters)
-      b.hostReads(address, 0);
-
   b.begin("writing the registers");
   for (uint32_t address : writable)
     writeEachSetOfBytes(b, address);
@@ -98,6 +91,16 @@ void registers(Builder &b) {
   b.hostReads(status, 0);
 }
 
+void reset(Builder &b) {
+  b.test.isHostOnly = true;
+  b.begin("the registers after reset");
+  b.host(HostStep::Line, 0, 0);
+  b.hostReads(bootAddress, b.target.code.base);
+  for (uint32_t address = tohostAddress; address < registersEnd; address += 4)
+    if (address <= faultTag || address >= counters)
+      b.hostReads(address, 0);
+}
+
 void window(Builder &b, uint32_t base, uint32_t bytes) {
   b.test.isHostOnly = true;
   // Down from the top, which keeps clear of the program.
@@ -134,6 +137,10 @@ void commands(Builder &b) {
     b.hostReads(pc, boot);
     b.begin("an abort");
     b.hostWrites(command, Abort);
+    b.hostReads(status, Faulted, Faulted);
+    b.begin("an idle DMA engine, which has nothing to drain", Block::Dma);
+    b.hostAwaits();
+    b.begin("an abort");
     b.hostSeesFault(Aborted, 0);
     b.hostReads(pc, boot);
     b.hostReads(faultTag, 0);
@@ -222,6 +229,9 @@ void addControlTests(Suite &suite) {
     suite.add(Stage::Control, name, block, Nothing, write);
   };
   add("registers", Block::Control, registers);
+  // Each test powers up with bits of its own, and half of all would hide a missing reset.
+  for (int round = 1; round <= 8; ++round)
+    suite.add(Stage::Control, text("reset-{0}", round), Block::Control, Nothing, reset);
   add("code-window", Block::Memory, [](Builder &b) { window(b, codeWindow, b.target.code.bytes); });
   add("scratchpad-window", Block::Memory,
       [](Builder &b) { window(b, scratchpadWindow, b.target.scratchpad.bytes); });

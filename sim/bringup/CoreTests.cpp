@@ -140,7 +140,8 @@ void floatRegisters(Builder &b) {
   uint32_t area = b.noise(b.scratchpad(0), 512);
   for (const char *copy : {"flw f{0}, {1}(s0)", "lw a0, {1}+128(s0); fmv.w.x f{0}, a0",
                            "flw f{0}, {1}+256(s0); fneg.s f{0}, f{0}"}) {
-    b.begin("a value of its own in each float register");
+    b.begin("a value of its own in each float register",
+            llvm::StringRef(copy).contains("fneg") ? Block::Float : Block::Core);
     for (uint32_t index = 0; index < 32; ++index)
       b(copy, index, 4 * index);
     for (uint32_t index = 0; index < 32; ++index)

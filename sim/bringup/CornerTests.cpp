@@ -83,9 +83,9 @@ void longVectors(Builder &b) {
       b("li a0, {0}; li a1, {1}; vsetvli zero, a1, e8, m8, tu, mu\n"
         ".irp n, 8, 16, 24; vle8.v v\\n, (a0); add a0, a0, a1; .endr; vle8.v v0, (s0)\n"
         ".irp n, 0, 8, 16, 24; vxor.vi v\\n, v\\n, {2}; .endr; addi a3, a1, {2}\n"
-        "vsetvli zero, a3, e8, m8, tu, mu; srli a4, a3, 1; addi a4, a4, 3; li a2, 0\n"
+        "vsetvli zero, a3, e8, m8, tu, mu; li a4, {5}; li a2, 0\n"
         "{3}; li a0, {4}; vs8r.v v8, (a0)",
-        data, size, flip, operation, result);
+        data, size, flip, operation, result, (0x5555 ^ flip) & (size - 1));
       b.check("a2");
       b.checkMemory(result, size);
     }

@@ -101,6 +101,17 @@ void conflicts(Builder &b) {
            },
            {{BankConflicts, 5}});
   }
+  b.begin("the core and a transfer beside each bank that the vector unit holds");
+  counts(b,
+         [&] {
+           for (uint32_t at = 0; at < row; at += 4) {
+             holdBank(b, b.scratchpad(at), 1);
+             b.transfer({near + at + 4, near + at + 8, 4});
+             b.wait();
+             b("li a0, {0}; lw a0, (a0); fence", near + at + 4);
+           }
+         },
+         {{BankConflicts, 0}});
   constexpr uint32_t rows = 32;
   if (b.target.dma.rank < 2 || b.target.dma.maxCount < rows)
     return;

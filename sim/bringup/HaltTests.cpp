@@ -20,6 +20,9 @@ void steps(Builder &b, std::initializer_list<std::pair<const char *, uint32_t>> 
   });
   auto step = [&](uint32_t more) {
     b.hostWrites(command, Step);
+    // A second step comes too soon, and does nothing.
+    if (more >= 40)
+      b.hostWrites(command, Step);
     b.hostIdles(2 * more + 8);
     b.hostReads(status, Running | Halted);
     b.hostReads(pc, next += 4);

@@ -139,8 +139,9 @@ void chains(Builder &b, llvm::ArrayRef<Form> firsts) {
   }
 }
 
-/// Hazards are kept for each register apart, so each kind is tried on each.
-void eachRegister(Builder &b, uint32_t first, uint32_t count) {
+/// Hazards are kept for each row apart, so each kind is tried on each register. A hazard shows best
+/// on the last row of a vector of `length` words.
+void eachRegister(Builder &b, uint32_t first, uint32_t count, uint32_t length) {
   struct Use {
     const char *pattern; ///< {0} is the register, {1} and {2} are sources, and {3} takes a result.
     bool isAccess = false;
@@ -156,8 +157,9 @@ void eachRegister(Builder &b, uint32_t first, uint32_t count) {
   uint32_t size = b.target.vector.registerBits / 8, lanes = b.target.vector.datapathBits / 32;
   uint32_t stride = std::min(2 * b.target.scratchpad.banks, 4 * 4096 / size);
   b.noise(b.scratchpad(0), 4096 + 1024 + size);
-  b("li a1, {0}; li a3, {1}; li a4, {2}; li a5, {3}; li a6, 33; vsetvli a2, zero, e32, m1, tu, mu",
-    b.scratchpad(8192), size / 4 - lanes, stride, b.scratchpad(12 * 1024 + size) - size);
+  b("li a1, {0}; li a3, {1}; li a4, {2}; li a5, {3}; li a6, 33; li a2, {4}\n"
+    "vsetvli zero, a2, e32, m1, tu, mu",
+    b.scratchpad(8192), length - lanes, stride, b.scratchpad(12 * 1024 + size) - size, length);
   for (uint32_t index = first; index < first + count; ++index) {
     auto other = [&](uint32_t step) { return (index + 5 * step) % 32; };
     std::string assembly = text("vle32.v v{0}, (s0); vmv.v.v v{1}, v{0}\n", other(4), other(3));
@@ -189,8 +191,28 @@ void eachRegister(Builder &b, uint32_t first, uint32_t count) {
       }
     b.begin(text("each kind of hazard on v{0}", index));
     b("{0} vse32.v v{1}, (a5)", assembly, other(4));
-    b.checkMemory(b.scratchpad(12 * 1024), size, [](uint32_t) { return "a sum of the results"; });
+    b.checkMemory(b.scratchpad(12 * 1024), 4 * length,
+                  [](uint32_t) { return "a sum of the results"; });
   }
+}
+
+/// A slide's beat reads two rows that move with its offset. It must wait for both, and hold both
+/// against a load while it waits behind a division.
+void slides(Builder &b) {
+  uint32_t lanes = b.target.vector.datapathBits / 32, bytes = 12 * lanes;
+  b.noise(b.scratchpad(0), 0x1000 + 3 * bytes);
+  b("li a0, 3 * {0}; vsetvli zero, a0, e32, m4, tu, mu; li a1, {1}; li a4, {2}; li a5, {3}\n"
+    "vle32.v v24, (s0)",
+    lanes, b.scratchpad(0x1000), 1024 / lanes, b.scratchpad(0x1000 + 2 * bytes));
+  for (const char *slide : {"vslideup.vx", "vslidedown.vx"})
+    for (uint32_t offset : {0U, 1U, 2U, lanes - 1, lanes, lanes + 1, 2 * lanes - 1, 2 * lanes + 1})
+      for (const char *pair : {"vlse32.v v16, (s0), a4; {0} v8, v16, a3",
+                               "vdivu.vv v4, v24, v24; {0} v8, v16, a3; vle32.v v16, (s0)"}) {
+        b.begin(text("`{0}` by {1}", text(pair, slide), offset));
+        b("li a3, {0}; vl4re32.v v16, (a1); vmv.v.i v8, 0; csrr a2, vxsat; {1}; vse32.v v8, (a5)",
+          offset, text(pair, slide));
+        b.checkMemory(b.scratchpad(0x1000 + 2 * bytes), bytes);
+      }
 }
 
 /// The addresses of a queued access are kept in full, in each place of the queue and for any
@@ -355,10 +377,16 @@ void backlog(Builder &b) {
 void addHazardTests(Suite &suite) {
   suite.addDrawn(Stage::Hazards, "backlog", Block::Vector, Vectors, backlog);
   suite.addDrawn(Stage::Hazards, "scalar-accesses", Block::Vector, Vectors, scalarAccesses);
+  suite.add(Stage::Hazards, "slides", Block::Vector, Vectors, slides);
   suite.add(Stage::Hazards, "distant-accesses", Block::Vector, Vectors, distantAccesses);
+  const Target::Vector &vector = suite.target.vector;
   for (uint32_t first = 0; first < 32; first += 8)
     suite.addDrawn(Stage::Hazards, text("on-v{0}-to-v{1}", first, first + 7), Block::Vector,
-                   Vectors, [=](Builder &b) { eachRegister(b, first, 8); });
+                   Vectors, [=](Builder &b) {
+                     eachRegister(b, first, 8, vector.registerBits / 32);
+                     if (vector.datapathBits < vector.registerBits)
+                       eachRegister(b, first, 8, vector.datapathBits / 32);
+                   });
   constexpr size_t group = 2;
   for (size_t index = 0; index < std::size(forms); index += group)
     suite.addDrawn(Stage::Hazards,

@@ -94,15 +94,6 @@ bool awaitInterrupt(sim::RtlBench &bench, uint64_t cycles) {
   return bench.interrupt();
 }
 
-Block blockOfBreakdown(llvm::StringRef cause, Block user) {
-  if (cause.contains("control"))
-    return Block::Control;
-  // Handshakes and the kind of a burst are the AXI4 port's own. Its users decide the rest.
-  bool isPorts = cause.contains("handshake") || cause.contains("incrementing") ||
-                 cause.contains("wider than the bus");
-  return isPorts ? Block::Memory : user;
-}
-
 std::optional<Failure> playHost(const Test &test, sim::RtlBench &bench) {
   random::Dice dice(test.disturbance.seed);
   for (llvm::ArrayRef steps = test.host; !steps.empty();) {
@@ -137,10 +128,8 @@ std::optional<Failure> playHost(const Test &test, sim::RtlBench &bench) {
     default:
       failure = Accesses(step, bench, dice).run();
     }
-    if (std::string cause = bench.breakdown(); !cause.empty()) {
+    if (std::string cause = bench.breakdown(); !cause.empty())
       failure = failed("both ports to keep their protocols", cause);
-      failure->block = blockOfBreakdown(cause, failure->block);
-    }
     if (failure)
       return failure;
   }

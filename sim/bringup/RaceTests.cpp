@@ -1,6 +1,7 @@
-// Transfers that race with the core and the vector unit.
+// Transfers that race with the core, the vector unit and the host.
 #include "sim/bringup/Tests.h"
 #include "sim/bringup/Windows.h"
+#include "sim/verilator/ControlRegisters.h"
 #include "target/DmaRegisters.h"
 
 namespace sluice::bringup {
@@ -112,6 +113,34 @@ void storesBehindWrites(Builder &b) {
   }
 }
 
+/// A write beyond the host's windows is refused, and must not reach what lies that far behind a
+/// memory.
+void hostBeyondWindows(Builder &b) {
+  const Target &target = b.target;
+  Windows windows(b);
+  b.begin("the host's writes beyond its windows, during a run");
+  b.hostStarts(b.scenario([&] {
+    windows.start(copy, {0, 0, 64});
+    windows.waitForAll();
+    b("lw a1, {0}(s2); li a0, 200; 1: addi a0, a0, -1; bnez a0, 1b\n"
+      "lw a2, {0}(s2); beq a1, a2, 2f; ebreak; 2:",
+      dma::source);
+  }));
+  b.hostIdles(100);
+  for (uint32_t address :
+       {target.dma.base + dma::source, target.dma.base + dma::start1d, target.dram.base})
+    for (uint32_t beyond : {control::codeWindow + address - target.code.base,
+                            control::scratchpadWindow + address - target.scratchpad.base})
+      if (beyond - control::codeWindow >= target.code.bytes &&
+          beyond - control::scratchpadWindow >= target.scratchpad.bytes &&
+          beyond >= control::codeWindow)
+        b.host(HostStep::RefusedWrite, beyond, 0, 15);
+  b.hostSeesPass();
+  b.hostReads(control::counters + 8 * control::DmaBytes,
+              std::min(64U, target.dma.maxRowBytes) & -target.dma.alignment);
+  b.hostReads(control::counters + 8 * control::BusBeats, 0);
+}
+
 void eachBankHeld(Builder &b) {
   Windows windows(b);
   uint32_t row = 4 * b.target.scratchpad.banks, own = b.noise(b.scratchpad(0x3000), row);
@@ -165,6 +194,7 @@ void addRaceTests(Suite &suite) {
                  stalled(directMeetings));
   suite.addDrawn(Stage::Races, "held-banks", Block::Dma, Engine | Vectors, heldBanks);
   suite.addDrawn(Stage::Races, "stores-behind-writes", Block::Memory, Engine, storesBehindWrites);
+  suite.add(Stage::Races, "host-beyond-its-windows", Block::Dma, Engine, hostBeyondWindows);
   suite.addDrawn(Stage::Races, "each-bank-held", Block::Dma, Engine | Vectors, eachBankHeld);
   suite.addDrawn(Stage::Races, "crowded-bank", Block::Dma, Engine | Vectors, crowdedBank);
 }

@@ -14,6 +14,33 @@ using random::text;
 using Model = sim::DeviceOptions::Model;
 using Status = sim::RunResult::Status;
 
+/// The way in which the device has failed can say more than the check that it was at.
+Block likelyBlock(Block checked, sim::RtlBench &bench) {
+  if (std::string breakdown = bench.breakdown(); !breakdown.empty()) {
+    StringRef cause = breakdown;
+    if (cause.contains("control"))
+      return Block::Control;
+    // Handshakes and the kind of a burst are the AXI4 port's own. Its users decide the rest.
+    bool isPorts = cause.contains("handshake") || cause.contains("incrementing") ||
+                   cause.contains("wider than the bus");
+    return isPorts ? Block::Memory : checked;
+  }
+  if (!bench.interrupt() || !(bench.readRegister(control::status) & control::Faulted))
+    return checked;
+  switch (bench.readRegister(control::faultCause)) {
+  case control::BadDescriptor:
+  case control::TransferInFlight:
+    return Block::Dma;
+  case control::TransferBusError:
+    return checked == Block::Memory ? checked : Block::Dma;
+  case control::VectorAddress:
+    return Block::Vector;
+  default:
+    // A float unit can neither trap nor stall.
+    return checked == Block::Float ? Block::Core : checked;
+  }
+}
+
 class Run {
 public:
   Run(const Test &test, const Target &target, sim::Device &device, sim::RtlBench *bench)
@@ -36,8 +63,7 @@ public:
     sim::RunResult result = runProgram();
     outcome.cycles += result.counters.cycles;
     if (bench && !bench->breakdown().empty()) {
-      outcome.failure = {blockOfBreakdown(result.fault, lastPurpose().block), lastPurpose().what,
-                         "a pass", result.fault};
+      outcome.failure = {lastPurpose().block, lastPurpose().what, "a pass", result.fault};
       return Error::success();
     }
     if (Error error = device.read(test.mailbox, letters))
@@ -165,6 +191,8 @@ Expected<Outcome> runTest(const Test &test, const Target &target, const sim::Dev
   if (Error error = Run(test, target, *device, bench).execute(outcome))
     outcome.failure = {Block::Control, "loading the program or reading its results",
                        "the control port to serve each access", toString(std::move(error))};
+  if (outcome.failure && bench)
+    outcome.failure->block = likelyBlock(outcome.failure->block, *bench);
   return outcome;
 }
 

@@ -327,9 +327,9 @@ void addStopTests(Suite &suite) {
   suite.add(Stage::Traps, "stops", Block::Core, NoMore,
             [](Builder &b) { unhandledTraps(b, /*usesDram=*/false); });
   suite.add(Stage::Traps, "starts", Block::Core, NoMore, starts);
+  suite.add(Stage::Memory, "bus-errors", Block::Memory, Nothing, directBusErrors);
   suite.add(Stage::Memory, "stops-in-dram", Block::Core, NoMore,
             [](Builder &b) { unhandledTraps(b, /*usesDram=*/true); });
-  suite.add(Stage::Memory, "bus-errors", Block::Memory, Nothing, directBusErrors);
   suite.add(Stage::Dma, "bad-descriptors", Block::Dma, Engine, badDescriptors);
   suite.add(Stage::Dma, "stops", Block::Dma, Engine, transferStops);
   suite.add(Stage::Dma, "bus-errors-low", Block::Dma, Engine,

@@ -84,6 +84,11 @@ void faultOnlyFirst(Builder &b) {
         for (uint32_t field = 0; field < 3; ++field)
           b.checkMemory(result + field * size, 16);
       }
+    b.begin(text("the length of a load before {0:x8} that is all masked off", end));
+    b("vsetivli zero, 8, e8, m1, tu, mu; vmclr.m v0; li a0, {0}; vle8ff.v v8, (a0), v0.t\n"
+      "csrr a2, vl",
+      end - 3);
+    b.expect("a2", 3, 3);
     b("li a1, {0}", memory.base == target.dram.base ? 2 : 8 * size);
     for (uint32_t left = 1; left <= memory.bytes; left *= 2) {
       b.begin(text("the length of vle8ff.v from {0} bytes before {1:x8}", left, end));

@@ -75,6 +75,10 @@ public:
         fieldBytes(access.data.fieldRegisters() * hart.registerBytes) {}
 
   void run() {
+    // It stops at the end of its memory, whatever its mask.
+    if (access.mode == Mode::FaultOnlyFirst)
+      while (hart.vl > 1 && !hart.memory.find(base, uint64_t{hart.vl} * stride))
+        --hart.vl;
     bool contiguous = access.mode != Mode::Indexed && access.data.fields == 1 && stride == Size;
     const uint8_t *mask = access.instruction.masked() ? hart.v(0) : nullptr;
     forEachActiveRun(mask, length(), [&](size_t begin, size_t end) {
@@ -113,13 +117,6 @@ private:
 
   bool moveSegment(size_t index) {
     uint32_t address = base + offsetOf(index);
-    if (access.mode == Mode::FaultOnlyFirst && index > 0 &&
-        !hart.memory.find(base, (index + 1) * stride) && hart.memory.find(base, stride)) {
-      // Inactive elements before this one may be past the end as well.
-      for (hart.vl = index; !hart.memory.find(base, uint64_t{hart.vl} * stride);)
-        --hart.vl;
-      return false;
-    }
     for (uint32_t field = 0; field < access.data.fields; ++field, address += Size) {
       if (!move(address, Size, registers + field * fieldBytes + index * Size)) {
         hart.fault(llvm::formatv("vector {0} the {1} address {2:x8}",

@@ -223,8 +223,7 @@ void Generator::runAccess(const VectorAccess &access) {
   uint32_t start =
       area.base + (dice.below(dice.percent(50) ? std::min(room, 32U) + 1 : room + 1) & -size);
   bool endsScratchpad = area.base + areaBytes == target.scratchpad.base + target.scratchpad.bytes;
-  if (access.mode == Mode::FaultOnlyFirst && endsScratchpad && !options.portable &&
-      !access.instruction.masked())
+  if (access.mode == Mode::FaultOnlyFirst && endsScratchpad && !options.portable)
     start = area.base + areaBytes - segment - (dice.below(span - segment + 1) & -size);
 
   draw(access.instruction.word | rs1(registerHolding(start + firstOffset)));

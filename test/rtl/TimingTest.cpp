@@ -171,6 +171,8 @@ TEST_F(Timing, DirectAccessesPayTheFullLatencyOneAtATime) {
   EXPECT_EQ(steady("", "lw zero, (s1)"), each);
   EXPECT_EQ(steady("", "sw a0, (s1)"), each + 1);
   EXPECT_EQ(steady(length(4), "vle32.v v8, (s1)"), 4 * each);
+  EXPECT_EQ(steady(text("li a0, {0}; sw a0, (s1)", random::assemble("ret")[0]), "jalr s1"),
+            2 + each + 1);
   EXPECT_EQ(counters(length(4) + "lw a0, (s1); vse32.v v8, (s1)").directAccesses, 5U);
 }
 
