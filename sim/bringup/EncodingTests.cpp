@@ -60,6 +60,9 @@ public:
     Instruction instruction{word};
     if (findScalarDefinition(instruction) || isLegal(instruction, type) != (side == Side::Legal))
       return;
+    // The other widths of an access are those of floats, which the simulator may have to refuse.
+    if (!instruction.isVector() && !b.target.core.hasFloats)
+      return;
     // A whole-register access ignores the length, and so needs its address.
     if (side == Side::Legal && instruction.isVectorMemory() && instruction.rs1() != base &&
         VectorAccess(instruction, type).mode == VectorAccess::Mode::WholeRegister)

@@ -15,13 +15,16 @@ public:
   }
 
   void latencies() {
-    for (auto [from, to, fixed] :
-         {std::tuple{far, near, latency + 6}, {near, far, latency + 8}, {near, near + 0x2020, 8U}})
+    for (auto [from, to, fixed] : {std::tuple{far, near, latency + 6},
+                                   {near, far, latency + 8},
+                                   {near, near + 0x2000 + std::max(beat, 32U), 8U}})
       for (uint32_t beats : {1U, 4096 / beat}) {
         describe({from, to, beats * beat});
+        // With banks for fewer than four beats, a copy's writes meet its own reads.
+        uint32_t waits = from != far && to != far && b.target.scratchpad.banks < beat ? beats : 0;
         // Four of the fixed cycles are the reference engine's own for a descriptor.
         watch.issue("", start + ";" + wait, fixed + beats - 6,
-                    fixed + beats + std::max(dma.descriptorCycles, 4U) - 4);
+                    fixed + beats + waits + std::max(dma.descriptorCycles, 4U) - 4);
       }
     describe({far, near, 0});
     watch.issue("", start + ";" + wait, 2, 2 + dma.descriptorCycles);

@@ -272,6 +272,15 @@ void beatByBeat(Builder &b) {
     watch.exactly("", text("{0}; vle32.v v16, (s0); fence", reader), last + 3);
   watch.exactly("", "vsse32.v v16, (s0), a1; vmv.v.i v16, 0; vmv.x.s t0, v24; mv t0, t0",
                 3 * lanes + 6);
+  // Beats that write nothing hold up no access.
+  watch.length(lanes, "e32, m1");
+  for (const char *younger : {"vredsum.vs v0, v16, v24", "vcpop.m zero, v16", "vmv.x.s zero, v16"})
+    for (uint32_t delay : {0U, lanes - 3})
+      watch.exactly(
+          "",
+          text("vlse32.v v8, (s0), a1; vse32.v v0, (s0); .rept {0}; nop; .endr; {1}; fence", delay,
+               younger),
+          lanes + 4);
   // An instruction that waits to write its result has already given up what it read.
   watch.length(1, "e32, m1");
   for (const char *between : {"nop", "vredsum.vs v8, v16, v24"})
