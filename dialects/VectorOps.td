@@ -42,7 +42,8 @@ def Sluice_ReduceOp : Sluice_Op<"reduce", [Pure, AllTypesMatch<["initial", "resu
   let summary = "Combine the lanes and an initial value, in any order";
   let description = [{
     `opcode` is one of `arith.addi`, `addf`, `andi`, `ori`, `xori`, `minsi`, `maxsi`, `minui`,
-    `maxui`, `minnumf` and `maxnumf`. With a length of zero the result is `initial`.
+    `maxui`, `minnumf`, `maxnumf`, `minimumf` and `maximumf`. With a length of zero the result is
+    `initial`.
   }];
   let arguments = (ins StrAttr:$opcode, Sluice_Lanes:$input, AnyType:$initial, Index:$length);
   let results = (outs AnyType:$result);

@@ -101,8 +101,8 @@ public:
                          .Case("arith.minui", "vredminu")
                          .Case("arith.maxui", "vredmaxu")
                          .Case("arith.addf", "vfredusum")
-                         .Case("arith.minnumf", "vfredmin")
-                         .Case("arith.maxnumf", "vfredmax")
+                         .Cases({"arith.minnumf", "arith.minimumf"}, "vfredmin")
+                         .Cases({"arith.maxnumf", "arith.maximumf"}, "vfredmax")
                          .Default("");
     llvm::Value *input = e.value(op.getInput()), *initial = e.value(op.getInitial());
     llvm::Type *result = initial->getType();
@@ -127,6 +127,13 @@ public:
       arguments.insert(&arguments.back(), ir.getInt32(dynamicRounding));
     llvm::Value *total =
         call(isFloat ? "vfmv.f.s" : "vmv.x.s", element, {call(name, single, arguments)});
+    if (op.getOpcode().ends_with("imumf")) {
+      llvm::Value *nans =
+          call("vmfne", withElements(input, ir.getInt1Ty()), {input, input, length});
+      llvm::Value *hasNan = ir.CreateIsNotNull(call("vcpop", ir.getInt32Ty(), {nans, length}));
+      total = ir.CreateSelect(ir.CreateOr(hasNan, ir.CreateFCmpUNO(initial, initial)),
+                              llvm::ConstantFP::getQNaN(result), total);
+    }
     e.bind(op, ir.CreateTrunc(total, result));
   }
 

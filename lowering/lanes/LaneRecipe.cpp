@@ -1,5 +1,7 @@
 #include "lowering/lanes/LaneRecipe.h"
 
+#include <cmath>
+
 #include "mlir/IR/BuiltinTypes.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -13,10 +15,11 @@ using Shape = LaneStep::Shape;
 using Source = LaneValue::Source;
 using Rounding = std::optional<unsigned>;
 
-constexpr Lane maskLane{1}, byteLane{8}, wordLane{32};
+constexpr Lane maskLane{1}, byteLane{8}, halfLane{16}, wordLane{32}, floatLane{32, true};
+constexpr uint32_t halfInfinity = 0x7c00;
 
 enum FloatRounding : unsigned { nearestEven, towardZero, down, up, nearestAway };
-enum FixedRounding : unsigned { halfUp = 0, truncate = 2 };
+enum FixedRounding : unsigned { halfUp, halfEven, truncate };
 
 /// An instruction whose second operand may be a scalar, and the one with its operands exchanged.
 struct Binary {
@@ -41,6 +44,11 @@ public:
   }
 
   static LaneValue constant(Lane lane, uint32_t bits) { return {Source::Constant, bits, lane}; }
+  static LaneValue half(uint32_t bits) { return constant(halfLane, bits); }
+  static LaneValue word(uint32_t bits) { return constant(wordLane, bits); }
+  static LaneValue real(float number) {
+    return constant(floatLane, llvm::bit_cast<uint32_t>(number));
+  }
 
   LaneValue vector(LaneValue value) {
     if (value.isVector)
@@ -108,14 +116,14 @@ public:
     std::string from = isSigned ? "x.v" : "xu.v";
     if (in[0].lane == wordLane)
       return step("vfcvt.f." + from, Shape::Tail, out, in, dynamicRounding);
-    return step("vfwcvt.f." + from, Shape::Tail, out, {resize(in[0], Lane{16}, isSigned)});
+    return step("vfwcvt.f." + from, Shape::Tail, out, {resize(in[0], halfLane, isSigned)});
   }
 
   LaneValue toInteger(bool isSigned) {
     std::string to = isSigned ? "x.f" : "xu.f";
     if (out == wordLane)
       return step("vfcvt.rtz." + to + ".v", Shape::Tail, out, in);
-    return resize(step("vfncvt.rtz." + to + ".w", Shape::Tail, Lane{16}, in), out, isSigned);
+    return resize(step("vfncvt.rtz." + to + ".w", Shape::Tail, halfLane, in), out, isSigned);
   }
 
   LaneValue absolute(LaneValue value) { return binary({"vfsgnjx"}, value, value); }
@@ -126,18 +134,62 @@ public:
 
   LaneValue roundToIntegral(FloatRounding rounding) {
     // From here on every float is an integer, and may not fit an i32.
-    LaneValue limit = constant(out, llvm::bit_cast<uint32_t>(0x1p23F));
+    LaneValue limit = real(0x1p23);
     LaneValue isSmall = compare({"vmflt"}, absolute(in[0]), limit);
     LaneValue whole = step("vfcvt.x.f.v", Shape::Tail, wordLane, in, rounding);
     whole = step("vfcvt.f.x.v", Shape::Tail, out, {whole}, dynamicRounding);
     return select(isSmall, binary({"vfsgnj"}, whole, in[0]), in[0]);
   }
 
-  /// The instructions ignore one NaN, so a NaN first replaces the other operand.
+  /// The instructions ignore one NaN.
   LaneValue propagatingNan(const char *name) {
-    LaneValue lhs = vector(in[0]), rhs = vector(in[1]);
-    LaneValue second = select(isNumber(lhs), rhs, lhs);
-    return binary({name}, select(isNumber(rhs), lhs, rhs), second);
+    LaneValue first = isNumber(in[0]), hasNan = logic("vmnand", first, isNumber(in[1]));
+    return select(hasNan, real(NAN), binary(commutative(name), in[0], in[1]));
+  }
+
+  LaneValue reinterpret(LaneValue value, Lane lane) {
+    return step("", Shape::Bitcast, lane, {value});
+  }
+
+  /// The bits of a float, with every NaN the canonical one.
+  LaneValue canonicalBits(LaneValue value) {
+    value = binary({"vfmul", "", dynamicRounding}, value, real(1));
+    recipe.steps.back().onlyCanonicalizes = true;
+    return reinterpret(value, wordLane);
+  }
+
+  std::optional<LaneValue> widenHalf() {
+    if (in[0].lane != halfLane || !out.isFloat)
+      return std::nullopt;
+    if (isBrain)
+      return reinterpret(shift("vsll", resize(in[0], wordLane, false), word(16), wordLane), out);
+    LaneValue moved = binary({"vwmul"}, in[0], half(1 << 13), wordLane);
+    moved = binary({"vand"}, moved, word(0x8fff'e000));
+    // The product moves the exponent's bias from 15 to 127, and normalises a subnormal number.
+    LaneValue finite =
+        binary({"vfmul", "", dynamicRounding}, reinterpret(moved, out), real(0x1p112));
+    LaneValue special = reinterpret(binary({"vor"}, moved, word(0x7f80'0000)), out);
+    LaneValue exponent = binary({"vand"}, in[0], half(halfInfinity));
+    return select(compare({"vmseq"}, exponent, half(halfInfinity)), special, finite);
+  }
+
+  std::optional<LaneValue> roundToHalf() {
+    auto mode = settings ? settings.getAs<IntegerAttr>("roundingmode") : nullptr;
+    if (!in[0].lane.isFloat || out != halfLane || (mode && mode.getInt() != 0))
+      return std::nullopt;
+    if (isBrain)
+      return shift("vnclipu", canonicalBits(in[0]), word(16), out, halfEven);
+    LaneValue size = absolute(in[0]);
+    LaneValue normal = binary({"vsub"}, reinterpret(size, wordLane), word((127 - 15) << 23));
+    normal =
+        binary({"vminu"}, shift("vnclipu", normal, word(13), out, halfEven), half(halfInfinity));
+    // The last place of 0.5 is that of a subnormal f16, so this sum does the rounding.
+    LaneValue sum = binary({"vfadd", "", dynamicRounding}, size, real(0.5));
+    LaneValue subnormal = resize(reinterpret(sum, wordLane), out, false);
+    LaneValue rounded = select(compare({"vmflt"}, size, real(0x1p-14)), subnormal, normal);
+    rounded = select(compare({"vmfne"}, size, size), half(0x7e00), rounded);
+    LaneValue top = shift("vnsrl", reinterpret(in[0], wordLane), word(16), out);
+    return binary({"vor"}, rounded, binary({"vand"}, top, half(0x8000)));
   }
 
   /// As unsigned integers, the floats below a negative bound are above all others, and above the
@@ -146,13 +198,8 @@ public:
     auto bound = settings ? settings.getAs<FloatAttr>("bound") : nullptr;
     if (!bound)
       return std::nullopt;
-    LaneValue value = binary({"vfmul", "", dynamicRounding}, in[0],
-                             constant(out, llvm::bit_cast<uint32_t>(1.0F)));
-    recipe.steps.back().onlyCanonicalizes = true;
-    LaneValue bits = step("", Shape::Bitcast, wordLane, {value});
-    bits = binary({"vminu"}, bits,
-                  constant(wordLane, bound.getValue().bitcastToAPInt().getZExtValue()));
-    return step("", Shape::Bitcast, out, {bits});
+    LaneValue limit = word(bound.getValue().bitcastToAPInt().getZExtValue());
+    return reinterpret(binary({"vminu"}, canonicalBits(in[0]), limit), out);
   }
 
   LaneValue multiplyAdd(const Binary &op) {
@@ -278,6 +325,7 @@ public:
 
   ArrayRef<LaneValue> in;
   Lane out;
+  bool isBrain = false; ///< The 16-bit floats involved are bf16.
   LaneRecipe recipe;
 
 private:
@@ -288,6 +336,7 @@ struct Rule {
   unsigned inputs = 0;
   std::function<std::optional<LaneValue>(Selector &)> select;
   bool takesMasks = false;
+  bool takesHalves = false; ///< 16-bit floats, which lanes hold as their bits.
 };
 
 Rule direct(const Binary &op) {
@@ -338,9 +387,10 @@ void addIntegerRules(llvm::StringMap<Rule> &rules) {
   rules["arith.extsi"] = rules["arith.index_cast"] = resizing(true);
   rules["arith.extui"] = rules["arith.index_castui"] = rules["arith.trunci"] = resizing(false);
   rules["arith.cmpi"] = {2, &Selector::compareIntegers, true};
-  rules["arith.select"] = {3, [](Selector &s) { return s.select(s.in[0], s.in[1], s.in[2]); },
+  rules["arith.select"] = {3, [](Selector &s) { return s.select(s.in[0], s.in[1], s.in[2]); }, true,
                            true};
-  rules["arith.bitcast"] = {1, [](Selector &s) { return s.step("", Shape::Bitcast, s.out, s.in); }};
+  rules["arith.bitcast"] = {1, [](Selector &s) { return s.reinterpret(s.in[0], s.out); }, false,
+                            true};
   rules["math.absi"] = {1, [](Selector &s) {
                           LaneValue negated = s.binary({"vrsub"}, s.in[0], s.constant(s.out, 0));
                           return s.binary({"vmax"}, s.in[0], negated);
@@ -368,6 +418,8 @@ void addFloatRules(llvm::StringMap<Rule> &rules) {
             {{"vfnmsac", "vfnmsub", dynamicRounding}, {"vfnmacc", "vfnmadd", dynamicRounding}}};
         return s.multiplyAdd(forms[s.flag("negate_product")][s.flag("negate_addend")]);
       }};
+  rules["arith.extf"] = {1, &Selector::widenHalf, false, true};
+  rules["arith.truncf"] = {1, &Selector::roundToHalf, false, true};
   rules["sluice.at_least"] = {1, &Selector::atLeast};
   rules["math.floor"] = rounding(down);
   rules["math.ceil"] = rounding(up);
@@ -424,6 +476,8 @@ void addFixedPointRules(llvm::StringMap<Rule> &rules) {
       }};
 }
 
+bool isHalf(Type type) { return type.isF16() || type.isBF16(); }
+
 const llvm::StringMap<Rule> &allRules() {
   static const llvm::StringMap<Rule> table = [] {
     llvm::StringMap<Rule> rules;
@@ -439,7 +493,9 @@ const llvm::StringMap<Rule> &allRules() {
 
 std::optional<Lane> laneOf(Type element, const Target &target) {
   if (element.isF32() && target.vector.hasFloats)
-    return Lane{32, true};
+    return floatLane;
+  if (isHalf(element) && target.vector.hasIntegers)
+    return halfLane;
   if (element.isIndex() && target.vector.hasIntegers)
     return wordLane;
   for (unsigned bits : {1, 8, 16, 32})
@@ -457,18 +513,21 @@ std::optional<LaneRecipe> selectLanes(StringRef opcode, DictionaryAttr settings,
     return std::nullopt;
 
   bool hasMasks = out->isMask();
+  Type half = isHalf(result) ? result : Type();
   SmallVector<LaneValue, 3> in;
   for (auto [position, input] : llvm::enumerate(inputs)) {
     std::optional<Lane> lane = laneOf(input.element, target);
     if (!lane)
       return std::nullopt;
     hasMasks |= lane->isMask();
+    half = isHalf(input.element) ? input.element : half;
     in.push_back({Source::Input, static_cast<uint32_t>(position), *lane, input.isVector});
   }
-  if (hasMasks && !rule->second.takesMasks)
+  if ((hasMasks && !rule->second.takesMasks) || (half && !rule->second.takesHalves))
     return std::nullopt;
 
   Selector selector(settings, in, *out);
+  selector.isBrain = half && half.isBF16();
   std::optional<LaneValue> value = rule->second.select(selector);
   if (!value)
     return std::nullopt;

@@ -83,6 +83,31 @@ Value againstConstant(Operation *op) {
 
 } // namespace
 
+void widenHalves(Operation *root) {
+  auto isHalf = [](Value value) { return value.getType().isF16() || value.getType().isBF16(); };
+  for (Operation *op : leavesOf(root)) {
+    // With these, rounding to f32 and then to 16 bits is as good as rounding once.
+    bool widens = isa<math::MathDialect>(op->getDialect()) ? !isa<math::FmaOp, math::IsNormalOp>(op)
+                  : isa<SIToFPOp, UIToFPOp>(op)
+                      ? widthOf(op->getOperand(0)) <= 24
+                      : isa<AddFOp, SubFOp, MulFOp, DivFOp, NegFOp, CmpFOp, MinNumFOp, MaxNumFOp,
+                            MinimumFOp, MaximumFOp, FPToSIOp, FPToUIOp>(op);
+    if (!widens)
+      continue;
+    Build build(op);
+    for (OpOperand &operand : op->getOpOperands())
+      if (isHalf(operand.get()))
+        operand.set(build.createOrFold<ExtFOp>(build.getF32Type(), operand.get()));
+    build.setInsertionPointAfter(op);
+    for (Value result : llvm::make_filter_range(op->getResults(), isHalf)) {
+      Type half = result.getType();
+      result.setType(build.getF32Type());
+      Value rounded = build.make<TruncFOp>(half, result);
+      result.replaceAllUsesExcept(rounded, rounded.getDefiningOp());
+    }
+  }
+}
+
 void rewriteFloats(Operation *root, const CompileOptions &options) {
   bool fuses = options.floatMode != FloatMode::Strict && options.target.core.hasFloats;
   for (Operation *op : leavesOf(root)) {

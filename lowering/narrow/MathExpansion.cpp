@@ -60,6 +60,7 @@ public:
         .Case([&](math::SinOp) { return sine(x, false); })
         .Case([&](math::CosOp) { return sine(x, true); })
         .Case([&](math::AtanOp) { return atan(x); })
+        .Case([&](math::Atan2Op angle) { return atan2(x, angle.getRhs()); })
         .Case([&](math::RsqrtOp) { return apply<DivFOp>(1.0F, make<math::SqrtOp>(x)); })
         .Case<math::PowFOp, math::FPowIOp>(
             [&](auto power) { return smallPower(x, power.getRhs()); })
@@ -200,13 +201,31 @@ private:
     return apply<math::CopySignOp>(pick(test(size, OGE, 1.0F), far, near), x);
   }
 
-  Value atan(Value x) {
-    Value size = make<math::AbsFOp>(x);
-    Value z = apply<MinNumFOp>(size, apply<DivFOp>(1.0F, size)), square = mul(z, z);
+  /// The angle from 0 to pi/2 whose tangent is `z`, or where it `isSteep`, `1 / z`.
+  Value acuteAngle(Value z, Value isSteep) {
+    Value square = mul(z, z);
     Value tail = polynomial(square, {0.0029203598F, -0.01636652F, 0.043209426F, -0.075519934F,
                                      0.10665893F, -0.14211024F, 0.19993769F, -0.33333153F});
     Value angle = fma(mul(square, z), tail, z), complement = sub(pi / 2, angle);
-    return apply<math::CopySignOp>(pick(test(size, OGT, 1.0F), complement, angle), x);
+    return pick(isSteep, complement, angle);
+  }
+
+  Value atan(Value x) {
+    Value size = make<math::AbsFOp>(x);
+    Value z = apply<MinNumFOp>(size, apply<DivFOp>(1.0F, size));
+    return apply<math::CopySignOp>(acuteAngle(z, test(size, OGT, 1.0F)), x);
+  }
+
+  Value atan2(Value y, Value x) {
+    Value rise = make<math::AbsFOp>(y), run = make<math::AbsFOp>(x);
+    Value isSteep = test(rise, OGT, run), smaller = select(isSteep, run, rise);
+    Value z = apply<DivFOp>(smaller, select(isSteep, rise, run));
+    // Two zeros lie along the axis, and two infinities along the diagonal.
+    Value isDiagonal = test(rise, OEQ, run);
+    z = select(isDiagonal, pick(test(rise, OEQ, 0.0F), 0.0F, real(1.0F)), z);
+    Value angle = acuteAngle(z, isSteep), supplement = sub(pi, angle);
+    Value pointsLeft = compare(CmpIPredicate::slt, bitsOf(x), word(0));
+    return apply<math::CopySignOp>(select(pointsLeft, supplement, angle), y);
   }
 
   /// The 96 bits of 1/pi that start at 2^-(e - 23), for the float `2^e * m` with `0 <= e < 128`.

@@ -11,14 +11,18 @@ namespace sluice {
 LogicalResult narrow(ModuleOp module, const CompileOptions &options) {
   using namespace narrowing;
   if (options.target.vector.hasIntegers) {
+    for (auto step : {splitSearches, exposeReductions, splitWideSums})
+      step(module, options);
     Ranges ranges(module);
     // Idioms are matched in the source's wide types, where nothing has wrapped.
-    for (auto step :
-         {simplifyIntegers, matchIdioms, narrowAccumulators, chooseWidths, splitWideIntegers}) {
+    for (auto step : {expandBitCounts, simplifyIntegers, matchIdioms, narrowAccumulators,
+                      chooseWidths, splitWideIntegers}) {
       step(module, ranges);
       ranges.eraseDeadOps(module);
     }
   }
+  if (options.target.vector.hasFloats)
+    widenHalves(module);
   // The expansions come last, because their rounding must stay as it is written.
   rewriteFloats(module, options);
   if (options.target.core.hasFloats)

@@ -6,6 +6,18 @@
 
 namespace sluice::narrowing {
 
+/// Makes two reductions of a loop that looks for the largest or smallest key and where it is.
+void splitSearches(mlir::Operation *root, const CompileOptions &options);
+
+/// Gives conditional sums and flags the form of plain reductions.
+void exposeReductions(mlir::Operation *root, const CompileOptions &options);
+
+/// Carries i64 sums as two or three sums of words.
+void splitWideSums(mlir::Operation *root, const CompileOptions &options);
+
+/// Replaces counts of ones and of leading or trailing zeros with shifts and masks.
+void expandBitCounts(mlir::Operation *root, Ranges &ranges);
+
 /// Removes what the ranges decide, and gives each other integer op one spelling.
 void simplifyIntegers(mlir::Operation *root, Ranges &ranges);
 
@@ -20,6 +32,9 @@ void chooseWidths(mlir::Operation *root, Ranges &ranges);
 
 /// Computes in pairs of words the i64 values that come from narrower ones and go to narrower ones.
 void splitWideIntegers(mlir::Operation *root, Ranges &ranges);
+
+/// Writes each op on 16-bit floats as the f32 op between conversions.
+void widenHalves(mlir::Operation *root);
 
 /// Fuses f32 multiplies with adds as the mode allows, and makes a few float ops cheaper.
 void rewriteFloats(mlir::Operation *root, const CompileOptions &options);

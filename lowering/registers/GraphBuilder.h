@@ -15,7 +15,10 @@ enum class GraphPurpose {
 std::optional<Graph> buildGraph(mlir::Operation *root, GraphPurpose purpose, const Target &target,
                                 LaneCostCache &costs);
 
-/// The outermost loops under `op` that are marked as vector or jammed loops.
+/// Whether the loop is marked as a vector loop, a jammed loop or a reduction.
+bool isRegisterTile(mlir::Operation *loop);
+
+/// The outermost such loops under `op`.
 std::vector<mlir::Operation *> findGraphRoots(mlir::Operation *op);
 
 } // namespace sluice

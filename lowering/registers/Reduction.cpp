@@ -32,6 +32,8 @@ constexpr Accumulation accumulations[] = {
     {"arith.maxui", "arith.maxui", -1},
     {"arith.minnumf", "arith.minnumf", -1},
     {"arith.maxnumf", "arith.maxnumf", -1},
+    {"arith.minimumf", "arith.minimumf", -1},
+    {"arith.maximumf", "arith.maximumf", -1},
 };
 
 std::optional<StringRef> opcodeOfStep(OpOperand &running) {

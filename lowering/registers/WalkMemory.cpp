@@ -12,16 +12,18 @@ namespace {
 
 using Kind = Node::Kind;
 
-bool isVariable(Value memref) {
-  return memref.getDefiningOp() && memref.getDefiningOp()->hasAttr(mark::variable);
-}
-
 bool mayMeet(const Place &left, const Place &right) {
   return left.memref == right.memref &&
          (left.offset.terms != right.offset.terms || left.offset == right.offset);
 }
 
 } // namespace
+
+bool Walker::isVariable(Value memref) const {
+  // A scalar loop may find values in its variables, and leave some.
+  return isRegisterTile(root) && memref.getDefiningOp() &&
+         memref.getDefiningOp()->hasAttr(mark::variable);
+}
 
 ArrayRef<Operation *> Walker::accessesUnder(Operation *op) {
   auto [entry, isNew] = accessLists.try_emplace(op);

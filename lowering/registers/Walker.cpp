@@ -151,10 +151,14 @@ std::optional<Graph> buildGraph(Operation *root, GraphPurpose purpose, const Tar
   return graph;
 }
 
+bool isRegisterTile(Operation *loop) {
+  return loop->hasAttr(mark::lanes) || loop->hasAttr(mark::jam) || loop->hasAttr(mark::reduces);
+}
+
 std::vector<Operation *> findGraphRoots(Operation *op) {
   std::vector<Operation *> roots;
   op->walk<WalkOrder::PreOrder>([&](scf::ForOp loop) {
-    if (!loop->hasAttr(mark::lanes) && !loop->hasAttr(mark::jam) && !loop->hasAttr(mark::reduces))
+    if (!isRegisterTile(loop))
       return WalkResult::advance();
     roots.push_back(loop);
     return WalkResult::skip();

@@ -52,6 +52,7 @@ private:
 
   // WalkMemory.cpp: loads, stores and what registers know of memory.
   llvm::ArrayRef<mlir::Operation *> accessesUnder(mlir::Operation *op);
+  bool isVariable(mlir::Value memref) const;
   bool writes(mlir::Operation *op, mlir::Value memref);
   Node describeAccess(Node::Kind kind, mlir::Value memref, llvm::ArrayRef<Linear> indices,
                       const Copy &copy);

@@ -204,6 +204,29 @@ private:
   std::vector<int> uses;
 };
 
+void replaceByGraph(Operation *root, Graph &graph, const CompileOptions &options) {
+  schedule(graph, options.vectorRegisters, options.target);
+  GraphWriter(graph, root).writeBlock(0);
+  root->erase();
+}
+
+/// A planned loop that is left to the scalar core gains from the same treatment: sums stay in
+/// registers, and the next iterations fill the stalls of this one.
+void scheduleScalarLoop(scf::ForOp loop, const CompileOptions &options, LaneCostCache &costs) {
+  constexpr int64_t fewestTrips = 16, mostCopies = 8, mostOps = 96;
+  auto trips = loop->getAttrOfType<IntegerAttr>(mark::mostTrips);
+  if (!trips || (trips.getInt() && trips.getInt() < fewestTrips) || isRegisterTile(loop) ||
+      llvm::any_of(*loop.getBody(), [](Operation &op) { return op.getNumRegions(); }))
+    return;
+  int64_t ops = loop.getBody()->getOperations().size();
+  // Registers are taken away when the code is too long, and then it must not grow here.
+  if (!loop->hasAttr(mark::unroll) && options.vectorRegisters == CompileOptions().vectorRegisters)
+    loop->setAttr(mark::unroll, Builder(loop).getI64IntegerAttr(llvm::bit_floor<uint64_t>(
+                                    std::clamp<int64_t>(mostOps / ops, 1, mostCopies))));
+  if (std::optional<Graph> graph = buildGraph(loop, GraphPurpose::Code, options.target, costs))
+    replaceByGraph(loop, *graph, options);
+}
+
 } // namespace
 
 LogicalResult vectorize(ModuleOp module, const CompileOptions &options) {
@@ -224,10 +247,9 @@ LogicalResult vectorize(ModuleOp module, const CompileOptions &options) {
                                  "vector form");
       continue;
     }
-    schedule(*graph, options.vectorRegisters, options.target);
-    GraphWriter(*graph, root).writeBlock(0);
-    root->erase();
+    replaceByGraph(root, *graph, options);
   }
+  module.walk([&](scf::ForOp loop) { scheduleScalarLoop(loop, options, costs); });
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
     if (op->hasAttr(mark::apart))
       op->replaceAllUsesWith(op->getOperands());
