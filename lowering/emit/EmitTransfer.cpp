@@ -84,9 +84,11 @@ public:
   Splitter(Emitter &e, TransferOp op)
       : e(e), dma(e.target.dma), elementBytes(e.array(op.getSource()).elementBytes),
         tag(slotOf(e, op.getTags(), op.getTag())) {
-    // No row is longer than either array.
+    // No row is longer than either array, but only fixed strides that run forwards give its span.
+    auto isForwards = [](int64_t stride) { return ShapedType::isStatic(stride) && stride >= 0; };
     for (Value side : {op.getSource(), op.getDestination()})
-      if (auto type = cast<MemRefType>(side.getType()); type.hasStaticShape())
+      if (auto type = cast<MemRefType>(side.getType());
+          type.hasStaticShape() && llvm::all_of(type.getStridesAndOffset().first, isForwards))
         mostBytes = std::min(mostBytes, spanBytes(type));
   }
 
