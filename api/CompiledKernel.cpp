@@ -10,11 +10,9 @@
 namespace sluice {
 
 llvm::Expected<CompiledKernel> CompiledKernel::compile(llvm::StringRef path,
-                                                       const CompileOptions &given) {
-  if (given.target.scratchpad.bytes == 0)
+                                                       const CompileOptions &options) {
+  if (options.target.scratchpad.bytes == 0)
     return llvm::createStringError("error: the options have no target; see loadTarget");
-  CompileOptions options = given;
-  options.scratchpadLimit = std::min(given.scratchpadLimit, given.target.scratchpad.bytes);
 
   std::string messages;
   llvm::raw_string_ostream out(messages);

@@ -33,6 +33,12 @@ LogicalResult SlotOp::verify() {
   return success();
 }
 
+BufferOp createTag(OpBuilder &builder, Location at) {
+  auto type = MemRefType::get({1}, builder.getI32Type(), MemRefLayoutAttrInterface(),
+                              memorySpaceAttr(builder.getContext(), MemorySpace::Tags));
+  return BufferOp::create(builder, at, type, StringAttr(), IntegerAttr());
+}
+
 static LogicalResult verifyTags(Operation *op, MemRefType tags) {
   if (memorySpaceOf(tags) != MemorySpace::Tags || tags.getRank() != 1)
     return op->emitOpError("tags must be a 1-d memref in memory space 2, got ") << tags;

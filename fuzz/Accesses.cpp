@@ -158,8 +158,19 @@ Access Accesses::chooseWrite(Type type, bool leaveOut) {
   return access;
 }
 
-Access Accesses::chooseTable(Type type, int64_t size) {
-  return findArray(type, {Subscript{.constant = size - 1}}, true);
+std::optional<Access> Accesses::chooseTable(Type type, int64_t size, bool hasRows) {
+  Choices::Scope scope(choices);
+  std::vector<Subscript> subscripts =
+      hasRows ? chooseSubscripts(true, true) : std::vector<Subscript>();
+  if (subscripts.empty() || choices.percent(60))
+    subscripts.insert(subscripts.begin(), Subscript());
+  subscripts.front().shift += size - 1;
+  int64_t shift = subscripts.front().shift;
+  Access access = findArray(type, subscripts, true);
+  if (access.subscripts.size() != subscripts.size() || access.subscripts.front().shift != shift)
+    return std::nullopt;
+  access.subscripts.front().shift -= size - 1;
+  return access;
 }
 
 std::pair<std::string, bool> Accesses::spell(const Access &access) {
@@ -169,9 +180,10 @@ std::pair<std::string, bool> Accesses::spell(const Access &access) {
   std::vector<std::string> subscripts;
   subscripts.reserve(access.subscripts.size());
   for (const Subscript &subscript : access.subscripts)
-    subscripts.push_back(isAffine                  ? subscript.spell()
-                         : access.position.empty() ? subscript.compute(code)
-                                                   : access.position);
+    subscripts.push_back(isAffine ? subscript.spell() : subscript.compute(code));
+  if (!access.position.empty())
+    subscripts.front() =
+        code.op("arith.addi {0}, {1} : index", access.position, subscripts.front());
   return {text("{0}[{1}] : {2}", access.buffer->name, join(subscripts, ", "),
                access.buffer->placeholder()),
           isAffine};

@@ -8,7 +8,7 @@ namespace sluice::fuzz {
 struct Access {
   Buffer *buffer = nullptr;
   std::vector<Subscript> subscripts;
-  std::string position; ///< Computed from data; where set, it is the only subscript.
+  std::string position; ///< Computed from data; it is added to the first subscript.
 };
 
 class Accesses {
@@ -26,8 +26,9 @@ public:
   Access chooseRead(Type type);
   /// `leaveOut` asks for a subscript that some loop does not move.
   Access chooseWrite(Type type, bool leaveOut);
-  /// An array of one dimension with at least `size` elements.
-  Access chooseTable(Type type, int64_t size);
+  /// An element, or with `hasRows` a part that the loops move over, with room for a position below
+  /// `size`. Nothing if no array may be that large.
+  std::optional<Access> chooseTable(Type type, int64_t size, bool hasRows);
   /// In a new argument, with `lanes` elements of room after the last subscript.
   Access inFreshArray(Type type, std::vector<Subscript> subscripts, int64_t lanes = 1);
 

@@ -7,9 +7,9 @@ using llvm::StringRef;
 namespace sluice::fuzz {
 
 Type Arithmetic::chooseType() {
-  constexpr Type types[] = {{false, 32}, {true, 32},  {false, 16},
-                            {false, 8},  {false, 64}, {true, 64}};
-  return types[choices.weighted({30, 44, 12, 12, 1, 1})];
+  constexpr Type types[] = {{false, 32}, {true, 32}, {false, 16}, {false, 8},
+                            {false, 64}, {true, 64}, {true, 16}};
+  return types[choices.weighted({30, 44, 12, 12, 1, 1, 3})];
 }
 
 std::string Arithmetic::integer(Type type, int64_t value) {
@@ -45,8 +45,8 @@ std::string Arithmetic::anyBinary(Type type, unsigned depth) {
 
 std::string Arithmetic::unary(Type type, const std::string &value) {
   if (!type.isFloat)
-    return code.op("math.{0} {1} : {2}", choices.pick({"absi", "absi", "ctpop", "ctlz"}), value,
-                   type.name());
+    return code.op("math.{0} {1} : {2}", choices.pick({"absi", "absi", "ctpop", "ctlz", "cttz"}),
+                   value, type.name());
   StringRef name =
       choices.pick({"arith.negf", "math.absf", "math.sqrt", "math.floor", "math.roundeven"});
   std::string input =
@@ -181,8 +181,40 @@ std::string Arithmetic::expression(Type type, unsigned depth) {
   }
 }
 
+std::string Arithmetic::choose(const std::string &flag, Type type,
+                               llvm::function_ref<std::string()> taken, const std::string &kept) {
+  Choices::Scope scope(choices);
+  if (!choices.percent(30))
+    return code.op("arith.select {0}, {1}, {2} : {3}", flag, taken(), kept, type.name());
+  std::string result = code.freshName("");
+  code.open(text("{0} = scf.if {1} -> {2}", result, flag, type.name()));
+  code.line("scf.yield {0} : {1}", taken(), type.name());
+  code.reopen("} else {");
+  code.line("scf.yield {0} : {1}", kept, type.name());
+  code.close();
+  return result;
+}
+
+std::pair<std::string, std::string> Arithmetic::contest(Type type, const std::string &best) {
+  Choices::Scope scope(choices);
+  std::string key = expression(type, 1);
+  // Few different keys make many ties.
+  if (choices.percent(50))
+    key = type.isFloat ? code.op("math.roundeven {0} : {1}", key, type.name())
+                       : binary("andi", type, key, integer(type, llvm::minIntN(type.bits) + 3));
+  StringRef predicate = type.isFloat ? choices.pick({"ogt", "olt", "oge", "ole", "ugt", "ule"})
+                                     : choices.pick({"sgt", "slt", "sge", "sle", "ult", "uge"});
+  bool swaps = choices.percent(30);
+  return {key, code.op("arith.cmp{0} {1}, {2}, {3} : {4}", type.isFloat ? "f" : "i", predicate,
+                       swaps ? best : key, swaps ? key : best, type.name())};
+}
+
 std::string Arithmetic::accumulate(Type type, const std::string &total, const std::string &term) {
   Choices::Scope scope(choices);
+  if (choices.percent(10)) {
+    std::string flag = condition(type);
+    return choose(flag, type, [&] { return accumulate(type, total, term); }, total);
+  }
   switch (choices.weighted({65, 20, 5, 10})) {
   case 0:
     if (choices.percent(30) && type.isFloat)
@@ -191,7 +223,7 @@ std::string Arithmetic::accumulate(Type type, const std::string &total, const st
     return choices.percent(30) ? binary("add", type, term, total)
                                : binary("add", type, total, term);
   case 1:
-    return binary(type.isFloat ? choices.pick({"maximumf", "minnumf", "maxnumf"})
+    return binary(type.isFloat ? choices.pick({"maximumf", "minimumf", "minnumf", "maxnumf"})
                                : choices.pick({"maxsi", "minsi", "maxui", "xori", "ori"}),
                   type, total, term);
   case 2:

@@ -20,6 +20,11 @@ public:
   std::string constant(Type type);
   std::string expression(Type type, unsigned depth);
   std::string condition(Type type);
+  /// What `taken` writes where `flag` is set, by a select or a branch.
+  std::string choose(const std::string &flag, Type type, llvm::function_ref<std::string()> taken,
+                     const std::string &kept);
+  /// A key, and whether it replaces the best so far.
+  std::pair<std::string, std::string> contest(Type type, const std::string &best);
   /// One step of a reduction or a recurrence.
   std::string accumulate(Type type, const std::string &total, const std::string &term);
   /// An index below `limit` that depends on the data.

@@ -70,7 +70,7 @@ private:
 
   std::string leaf(Type type) {
     Choices::Scope scope(choices);
-    switch (choices.weighted({82, 2, 3, 2, 11})) {
+    switch (choices.weighted({80, 2, 3, 4, 11})) {
     case 1:
       return storage.addScalar(type);
     case 2:
@@ -98,9 +98,16 @@ private:
 
   Access dataDependent(Type type) {
     int64_t size = choices.pick({16, 37, 256, 5000});
-    Access access = accesses.chooseTable(type, size);
-    access.position = arithmetic.position(size);
-    return access;
+    bool hasRows = choices.percent(50);
+    std::optional<Access> access = accesses.chooseTable(type, size, hasRows);
+    if (!access)
+      return accesses.chooseWrite(type, false);
+    // The inner loops move along a row, and do not choose it.
+    std::vector<Variable> outer = accesses.counters;
+    outer.resize(outer.size() - (hasRows ? choices.between(0, outer.size()) : 0));
+    SaveAndRestore choosing(accesses.counters, outer);
+    access->position = arithmetic.position(size);
+    return *access;
   }
 
   std::string value(Type type) {
@@ -110,10 +117,12 @@ private:
   /// What a reduction adds: most often a product, of narrower numbers for integers.
   std::string term(Type type) {
     Choices::Scope scope(choices);
-    if (!choices.percent(55))
+    bool isWide = type == Type{false, 64};
+    if (!choices.percent(isWide ? 90 : 55))
       return arithmetic.expression(type, 1);
-    Type narrow =
-        choices.percent(50) && !type.isFloat ? Type{false, choices.pick({8U, 16U})} : type;
+    Type narrow = choices.percent(isWide ? 95 : 50) && !type.isFloat
+                      ? Type{false, choices.pick({isWide ? 32U : 8U, 16U})}
+                      : type;
     std::string left = arithmetic.convert(leaf(narrow), narrow, type);
     return arithmetic.binary("mul", type, left, arithmetic.convert(leaf(narrow), narrow, type));
   }
@@ -188,6 +197,22 @@ private:
       write();
   }
 
+  /// Keeps the best key so far, or the last that passes a test, and what goes with it.
+  void search(std::vector<Carried> &carried) {
+    auto [key, wins] = arithmetic.contest(carried.front().type, carried.front().value);
+    if (choices.percent(20))
+      wins = arithmetic.condition(chooseType());
+    for (Carried &state : carried) {
+      Choices::Scope step(choices);
+      auto taken = [&] {
+        return &state == &carried.front() ? key
+               : choices.percent(70)      ? counterAs(state.type)
+                                          : leaf(state.type);
+      };
+      state.value = arithmetic.choose(wins, state.type, taken, state.value);
+    }
+  }
+
   /// Loops that carry values: a reduction, a scan or a filter's state.
   void carryThrough(Extents rest, std::vector<Carried> &carried) {
     Choices::Scope scope(choices);
@@ -196,6 +221,8 @@ private:
         carryThrough(rest.drop_front(), inner);
       });
     accesses.startStatement();
+    if (choices.percent(accesses.counters.size() == 1 ? 40 : 10))
+      return search(carried);
     std::vector<Carried> before = carried;
     for (auto [number, state] : enumerate(carried)) {
       Choices::Scope step(choices);
@@ -217,7 +244,7 @@ private:
     std::vector<Carried> carried;
     for (size_t count = 1 + choices.weighted({75, 20, 5}); carried.size() < count;) {
       Choices::Scope start(choices);
-      Type type = chooseType();
+      Type type = choices.percent(18) ? Type{false, 64} : chooseType();
       carried.push_back({type, choices.percent(30) ? leaf(type) : arithmetic.constant(type)});
     }
     carryThrough(rest, carried);
@@ -250,7 +277,7 @@ private:
       return perhaps(15, [&] { statement(); });
     }
     bool isOutermost = accesses.counters.empty();
-    if (choices.percent(isOutermost ? 7 : rest.size() == 1 ? 30 : 18))
+    if (choices.percent(rest.size() == 1 ? 33 : isOutermost ? 12 : 18))
       return reduce(rest);
     std::vector<Carried> none;
     loops.repeat(rest.front(), none, [&](std::vector<Carried> &) {

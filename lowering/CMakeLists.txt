@@ -7,6 +7,7 @@ endfunction()
 
 sluice_library(SluicePipeline SOURCES Pipeline.cpp StagePass.cpp LINK SluiceDialect SluiceTarget)
 add_subdirectory(import)
+add_subdirectory(gather)
 add_subdirectory(model)
 add_subdirectory(schedule)
 add_subdirectory(lanes)

@@ -3,6 +3,7 @@
 
 #include "target/Target.h"
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -19,7 +20,7 @@ struct CompileOptions {
   Target target;
   std::string entry; ///< Empty where the file has one public function.
   FloatMode floatMode = FloatMode::Contract;
-  uint32_t scratchpadLimit = 0; ///< Zero means the whole scratchpad.
+  uint32_t scratchpadLimit = 0; ///< Zero, or more than there is, means the whole scratchpad.
   /// Pairs of argument positions, the earlier first, that the caller gives one array.
   std::vector<std::pair<unsigned, unsigned>> inPlace;
 
@@ -36,7 +37,7 @@ struct CompileOptions {
   uint32_t vectorRegisters = 32; ///< That a register tile may fill.
 
   uint32_t scratchpadBytes() const {
-    return scratchpadLimit ? scratchpadLimit : target.scratchpad.bytes;
+    return std::min(scratchpadLimit ? scratchpadLimit : UINT32_MAX, target.scratchpad.bytes);
   }
   int64_t bufferBytes() const { return int64_t{scratchpadBytes()} - reservedBytes; }
 };

@@ -2,6 +2,7 @@
 
 #include "lowering/allocate/Allocate.h"
 #include "lowering/copy/Copy.h"
+#include "lowering/gather/Gather.h"
 #include "lowering/import/Import.h"
 #include "lowering/model/ModelStage.h"
 #include "lowering/narrow/Narrow.h"
@@ -17,6 +18,7 @@ namespace sluice {
 ArrayRef<Stage> stages() {
   static const std::vector<Stage> table = {
       {"import", "Take the source to one function of affine loops on memrefs", importProgram},
+      {"gather", "Fetch the parts of large arrays that data chooses", gatherLookups},
       {"narrow", "Choose narrow types and ops that map to vector instructions", narrow},
       {"model", "Form regions of affine loops around statements", runModel},
       {"plan", "Choose fusion, tiles, buffers and register tiles", plan},

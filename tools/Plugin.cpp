@@ -31,8 +31,7 @@ void registerStages(const Twine &name, StringRef summary, ArrayRef<Stage> chosen
     llvm::Expected<Target> target = loadTarget(given.target);
     if (!target)
       return refuse(toString(target.takeError()));
-    CompileOptions options{*target, given.entry, given.floatMode,
-                           std::min<uint32_t>(given.scratchpad, target->scratchpad.bytes)};
+    CompileOptions options{*target, given.entry, given.floatMode, given.scratchpad};
     for (const Stage &stage : chosen)
       passes.addPass(createStagePass(stage, [options]() -> auto & { return options; }));
     return success();

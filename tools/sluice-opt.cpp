@@ -22,8 +22,7 @@ static cl::opt<FloatMode> floatMode("fp", cl::init(FloatMode::Contract),
 
 static const CompileOptions &optionsFromFlags() {
   static const Target target = llvm::ExitOnError()(loadTarget(targetName));
-  static const CompileOptions options{target, entry, floatMode,
-                                      std::min<uint32_t>(scratchpad, target.scratchpad.bytes)};
+  static const CompileOptions options{target, entry, floatMode, scratchpad};
   return options;
 }
 

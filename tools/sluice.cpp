@@ -99,7 +99,7 @@ private:
     job.run.program = line.program;
     compile.entry = line.entry;
     compile.planFile = line.plan;
-    compile.scratchpadLimit = std::min(line.scratchpad, compile.target.scratchpad.bytes);
+    compile.scratchpadLimit = line.scratchpad;
     compile.floatMode = driver::floatModeNamed(line.floatMode);
 
     sim::DeviceOptions &device = job.run.device;

@@ -2,10 +2,10 @@
 
 #include "dialects/MemoryOps.h"
 #include "dialects/ModelOps.h"
+#include "lowering/Marks.h"
 #include "lowering/copy/Premises.h"
 #include "lowering/copy/TransferBoxes.h"
 #include "lowering/model/Polyhedra.h"
-#include "lowering/schedule/Marks.h"
 #include "lowering/schedule/PlanAttribute.h"
 #include "lowering/schedule/Separation.h"
 
@@ -246,11 +246,8 @@ private:
       return;
 
     Location at = model.accesses[buffer.accesses.front()].op->getLoc();
-    auto type = MemRefType::get({1}, before.getI32Type(), MemRefLayoutAttrInterface(),
-                                memorySpaceAttr(before.getContext(), MemorySpace::Tags));
-    Transfer transfer{{},    outer.value_or(inner),
-                      inner, BufferOp::create(before, at, type, StringAttr(), IntegerAttr()),
-                      at,    &model.arrays[buffer.array]};
+    Transfer transfer{{}, outer.value_or(inner),      inner, createTag(before, at),
+                      at, &model.arrays[buffer.array]};
     auto slide = buffer.slides ? slideOf(box, scope.levels.back()) : std::nullopt;
     if (!outer) {
       outbound.insert(outbound.begin(), handOver(transfer, box, slide.value()));

@@ -76,7 +76,7 @@ private:
     options.reservedBytes = 0;
     options.leastTransferBytes = leastBytes;
     if (capacity)
-      options.scratchpadLimit = capacity * 1024;
+      options.target.scratchpad.bytes = options.scratchpadLimit = capacity * 1024;
     options.mayCopy = [this](Value memref) {
       Attribute space = cast<MemRefType>(memref.getType()).getMemorySpace();
       auto number = dyn_cast_if_present<IntegerAttr>(space);

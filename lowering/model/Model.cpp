@@ -1,6 +1,7 @@
 #include "lowering/model/Model.h"
 
 #include "dialects/ModelOps.h"
+#include "lowering/Marks.h"
 #include "lowering/model/Delinearize.h"
 #include "lowering/model/LocalReader.h"
 #include "lowering/model/Polyhedra.h"
@@ -52,7 +53,9 @@ private:
     std::vector<Access> accesses;
     statement.op->walk([&](Operation *op) {
       Value memref = accessedMemref(op);
-      if (!memref || statement.op->isAncestor(memref.getParentBlock()->getParentOp()))
+      // A fetch needs no buffer for its source, and no order: nothing writes that array.
+      if (!memref || op->hasAttr(mark::fetch) ||
+          statement.op->isAncestor(memref.getParentBlock()->getParentOp()))
         return;
       Access access{.op = op,
 

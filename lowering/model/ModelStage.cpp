@@ -2,6 +2,7 @@
 
 #include "dialects/ModelOps.h"
 #include "lowering/model/Regions.h"
+#include "target/Rv32.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -9,7 +10,7 @@ using namespace mlir;
 
 namespace sluice {
 
-LogicalResult runModel(ModuleOp module, const CompileOptions & /*options*/) {
+LogicalResult runModel(ModuleOp module, const CompileOptions &options) {
   for (auto function : module.getOps<FunctionOpInterface>()) {
     if (function.isExternal())
       continue;
@@ -20,6 +21,8 @@ LogicalResult runModel(ModuleOp module, const CompileOptions & /*options*/) {
       formStatements(region);
       splitStatements(region);
       privatizeTemporaries(region);
+      if (options.vectorizes && options.target.vector.hasIntegers)
+        splitRecurrences(region, options.target.vector.registerBits / rv32::wordBits);
     }
   }
   return success();

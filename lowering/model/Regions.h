@@ -21,6 +21,10 @@ void splitStatements(mlir::Operation *region);
 /// between iterations.
 void privatizeTemporaries(mlir::Operation *region);
 
+/// Where a recurrence has to run on the scalar core, gives the work that does not depend on it a
+/// statement of its own. A vector has `lanes` words.
+void splitRecurrences(mlir::Operation *region, int64_t lanes);
+
 /// Rewrites the affine loops, conditions and accesses in and under `op` to scf and memref ops,
 /// with one `affine.apply` for each subscript.
 void lowerAffineStructure(mlir::Operation *op);

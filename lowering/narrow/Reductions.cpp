@@ -1,6 +1,8 @@
 #include "lowering/narrow/Carried.h"
 #include "lowering/narrow/Steps.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -60,6 +62,40 @@ void chooseTerm(Value carried, OpOperand &next, FloatMode mode) {
   next.set(step->getResult(0));
 }
 
+/// The same for a sum in memory, at a place that exists whatever the condition.
+void chooseStoredTerm(scf::IfOp branch, FloatMode mode) {
+  auto store = dyn_cast_if_present<affine::AffineStoreOp>(branch.thenYield()->getPrevNode());
+  if (!store || branch.elseBlock() || !store.getMap().isConstant() ||
+      !store.getMemRefType().hasStaticShape())
+    return;
+  for (auto [index, size] :
+       llvm::zip(store.getMap().getConstantResults(), store.getMemRefType().getShape()))
+    if (index < 0 || index >= size)
+      return;
+  auto others = llvm::filter_to_vector(store.getMemRef().getUsers(), [&](Operation *user) {
+    return user != store && branch->isAncestor(user);
+  });
+  auto load = others.size() == 1 ? dyn_cast<affine::AffineLoadOp>(others.front()) : nullptr;
+  Operation *step = store.getValue().getDefiningOp();
+  OpOperand *term =
+      load && load->hasOneUse() && load.getMap() == store.getMap() ? termOf(step, load) : nullptr;
+  TypedAttr neutral = term ? neutralOf(step, mode) : nullptr;
+  if (!neutral)
+    return;
+
+  Build build(branch);
+  auto choice =
+      scf::IfOp::create(build, neutral.getType(), branch.getCondition(), /*withElseRegion=*/true);
+  choice.getThenRegion().takeBody(branch.getThenRegion());
+  choice.thenYield()->setOperands(term->get());
+  build.setInsertionPointToStart(choice.elseBlock());
+  scf::YieldOp::create(build, build.make<ConstantOp>(neutral));
+  for (Operation *op : {load.getOperation(), step, store.getOperation()})
+    op->moveBefore(branch);
+  term->set(choice.getResult(0));
+  branch.erase();
+}
+
 /// No instruction combines the lanes of a mask with a flag, so the loop carries a byte.
 void carryFlagAsByte(OpOperand &initial, Value carried, OpOperand &next, Value result) {
   Operation *step = next.get().getDefiningOp();
@@ -83,6 +119,8 @@ void exposeReductions(Operation *root, const CompileOptions &options) {
   root->walk([&](AffineForOp loop) {
     if (!needsOwnLanes(loop, options.target))
       return;
+    for (auto branch : llvm::make_early_inc_range(loop.getOps<scf::IfOp>()))
+      chooseStoredTerm(branch, options.floatMode);
     for (auto [initial, carried, next, result] :
          llvm::zip(loop.getInitsMutable(), loop.getRegionIterArgs(),
                    loop.getBody()->getTerminator()->getOpOperands(), loop.getResults())) {

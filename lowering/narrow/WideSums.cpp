@@ -58,13 +58,14 @@ std::optional<Sum> findSum(BlockArgument carried, Ranges &ranges, importing::Ran
                  ? std::optional(sum)
                  : std::nullopt;
     if (auto inner = dyn_cast<AffineForOp>(op)) {
-      std::optional<Sum> own = findSum(inner.getTiedLoopRegionIterArg(&use), ranges, counters);
+      BlockArgument next = inner.getTiedLoopRegionIterArg(&use);
+      std::optional<Sum> own = findSum(next, ranges, counters);
       if (!own)
         break;
       sum.termsInTrip = llvm::SaturatingMultiplyAdd(own->trips, own->termsInTrip, sum.termsInTrip);
       sum.termsFitWords &= own->termsFitWords;
       sum.innerResults.append(own->innerResults);
-      running = sum.innerResults.emplace_back(inner.getTiedLoopResult(&use));
+      running = sum.innerResults.emplace_back(inner.getResult(next.getArgNumber() - 1));
       continue;
     }
     if (!isa<AddIOp>(op) && !(isa<SubIOp>(op) && use.getOperandNumber() == 0))

@@ -3,8 +3,8 @@
 #include "lowering/overlap/Overlap.h"
 
 #include "dialects/MemoryOps.h"
+#include "lowering/Marks.h"
 #include "lowering/overlap/Prefetch.h"
-#include "lowering/schedule/Marks.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

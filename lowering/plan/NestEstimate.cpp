@@ -1,5 +1,6 @@
 #include "lowering/plan/NestEstimate.h"
 
+#include "lowering/gather/Fetch.h"
 #include "lowering/registers/Timing.h"
 
 namespace sluice {
@@ -20,7 +21,10 @@ NestEstimate::NestEstimate(const Model &model, const Target &target, Nest given,
       target(target) {
   for (int statement : nest.statements) {
     densities.push_back(densityOf(model, statement));
-    scalarCosts.push_back(scalarCyclesOf(model.statements[statement]));
+    mlir::memref::LoadOp fetch = findFetch(model.statements[statement].op);
+    scalarCosts.push_back(fetch ? fetchCycles(sizesOfFetch(fetch), fetch.getType(), target)
+                                : scalarCyclesOf(model.statements[statement]));
+    fetchWaits += fetch ? target.dram.latency : 0;
   }
   size_t deepest = 0;
   for (int statement : nest.statements)
@@ -111,7 +115,7 @@ double NestEstimate::cyclesOf(const Loop &loop, int64_t length, const Tiling &ti
 }
 
 double NestEstimate::scalarTotal(const Tiling &tiling) const {
-  double cycles = 0;
+  double cycles = fetchWaits;
   for (auto [statement, density, cost] : llvm::zip(nest.statements, densities, scalarCosts)) {
     double instances = density * tiling.shareOf(statement);
     for (Var loop : llvm::drop_begin(model.statements[statement].loops, outerLoops))

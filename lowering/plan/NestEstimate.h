@@ -61,6 +61,7 @@ private:
   const Target &target;
   std::vector<double> densities, scalarCosts; ///< By position in the nest's statements.
   double density = 0;                         ///< Of the statements in the most loops.
+  double fetchWaits = 0;
   Graph graph;
   Schedule order;
   Loop root;

@@ -1,8 +1,8 @@
 #include "lowering/plan/NestPricer.h"
 
 #include "dialects/ModelOps.h"
+#include "lowering/Marks.h"
 #include "lowering/registers/Timing.h"
-#include "lowering/schedule/Marks.h"
 #include "target/Rv32.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -1,6 +1,6 @@
 #include "lowering/plan/NestSearch.h"
 
-#include "lowering/registers/Reduction.h"
+#include "lowering/model/Reduction.h"
 #include "lowering/schedule/Separation.h"
 
 using llvm::ArrayRef;

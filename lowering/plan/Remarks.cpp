@@ -1,5 +1,6 @@
 #include "lowering/plan/Remarks.h"
 
+#include "lowering/gather/Fetch.h"
 #include "lowering/lanes/LaneCost.h"
 #include "lowering/plan/BufferLayout.h"
 #include "lowering/plan/Workload.h"
@@ -117,7 +118,7 @@ private:
   void explainScalar(const Nest &nest) {
     for (int number : nest.statements) {
       const Statement &statement = model.statements[number];
-      if (instancesOf(model, number) < noticeableInstances)
+      if (instancesOf(model, number) < noticeableInstances || findFetch(statement.op))
         continue;
       Operation *obstacle = nullptr;
       statement.op->getRegion(0).walk([&](Operation *op) {

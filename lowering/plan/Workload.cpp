@@ -119,8 +119,8 @@ double repeatsOf(Operation *op) {
 }
 
 double scalarCyclesOf(const Statement &statement) {
-  // A dependent op waits for the one before it, and an access needs its address.
-  constexpr double loopCycles = 3, accessCycles = 2, floatStall = 2;
+  // Unrolling shares the branch and the addresses, and hides some of the waits for results.
+  constexpr double loopCycles = 1, accessCycles = 1.25, floatStall = 1;
   double cycles = loopCycles;
   statement.op->getRegion(0).walk([&](Operation *op) {
     double own = accessedMemref(op) ? accessCycles : 1;

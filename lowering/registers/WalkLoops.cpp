@@ -1,8 +1,8 @@
 #include "lowering/registers/Walker.h"
 
+#include "lowering/Marks.h"
 #include "lowering/model/Model.h"
-#include "lowering/registers/Reduction.h"
-#include "lowering/schedule/Marks.h"
+#include "lowering/model/Reduction.h"
 
 using namespace mlir;
 

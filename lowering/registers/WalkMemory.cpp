@@ -1,7 +1,7 @@
 #include "lowering/registers/Walker.h"
 
+#include "lowering/Marks.h"
 #include "lowering/model/Model.h"
-#include "lowering/schedule/Marks.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -1,9 +1,9 @@
 #include "lowering/registers/Walker.h"
 
 #include "lowering/FoldAffine.h"
+#include "lowering/Marks.h"
 #include "lowering/model/Model.h"
 #include "lowering/registers/Simplify.h"
-#include "lowering/schedule/Marks.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -106,7 +106,8 @@ void Walker::visit(Operation *op, Copies copies) {
   if (auto branch = dyn_cast<scf::IfOp>(op))
     return visitBranch(branch, copies);
   Value memref = accessedMemref(op);
-  if (!memref && (op->getNumRegions() || op->getNumResults() != 1 || !isMemoryEffectFree(op))) {
+  if (memref ? op->hasAttr(mark::fetch)
+             : op->getNumRegions() || op->getNumResults() != 1 || !isMemoryEffectFree(op)) {
     nodes.hasFailed = true;
     return;
   }

@@ -1,8 +1,8 @@
 #include "lowering/schedule/NestBuilder.h"
 
+#include "lowering/Marks.h"
 #include "lowering/model/Dependences.h"
 #include "lowering/model/Polyhedra.h"
-#include "lowering/schedule/Marks.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"

@@ -1,1 +1,1 @@
-sluice_stage(SluiceVectorize SOURCES LateWaits.cpp Vectorize.cpp LINK SluiceRegisters)
+sluice_stage(SluiceVectorize SOURCES LateWaits.cpp Vectorize.cpp LINK SluiceGather SluiceRegisters)

@@ -1,10 +1,11 @@
 #include "lowering/vectorize/Vectorize.h"
 
 #include "dialects/VectorOps.h"
+#include "lowering/Marks.h"
+#include "lowering/gather/Fetch.h"
 #include "lowering/registers/GraphBuilder.h"
 #include "lowering/registers/Scheduler.h"
 #include "lowering/registers/Timing.h"
-#include "lowering/schedule/Marks.h"
 #include "lowering/vectorize/LateWaits.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -230,6 +231,7 @@ void scheduleScalarLoop(scf::ForOp loop, const CompileOptions &options, LaneCost
 } // namespace
 
 LogicalResult vectorize(ModuleOp module, const CompileOptions &options) {
+  startFetches(module);
   LaneCostCache costs;
   for (Operation *root : findGraphRoots(module)) {
     std::optional<Graph> graph = buildGraph(root, GraphPurpose::Code, options.target, costs);

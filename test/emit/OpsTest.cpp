@@ -121,6 +121,26 @@ TEST(Ops, FloatsInLanes) {
   formula.checkEveryForm(3);
 }
 
+TEST(Ops, HalvesInLanes) {
+  for (std::string type : {"f16", "bf16"}) {
+    Module module = parse(formatv("func.func @f(%h: {0}, %w: f32) -> (f32, {0}) {{\n"
+                                  "%0 = arith.extf %h : {0} to f32\n"
+                                  "%1 = arith.truncf %w : f32 to {0}\n"
+                                  "return %0, %1 : f32, {0}\n}",
+                                  type));
+    // Every half, and every upper half of a word, with lower halves at and around the ties.
+    constexpr uint64_t lowerHalves[] = {0, 0x8000, 0x8001, 0x7fff, 0x1000, 0x3000, 0x0fff};
+    std::vector<Column> arguments(2);
+    for (uint64_t bits = 0; bits <= UINT16_MAX; ++bits) {
+      arguments[0].push_back(bits);
+      arguments[1].push_back(bits << 16 | lowerHalves[bits % std::size(lowerHalves)]);
+    }
+    // The host does not widen signalling NaNs.
+    EXPECT_GT(expectMatchesHost(*module, arguments, runFormula(*module, arguments, Form::Lanes)),
+              2 * arguments[0].size() - 1024);
+  }
+}
+
 TEST(Ops, FloatsInSoftware) {
   for (std::string type : {"f16", "bf16", "f32", "f64"}) {
     Formula formula = floatOps(type);

@@ -42,20 +42,25 @@ Column sweep(size_t points) {
   return inputs;
 }
 
+size_t sweepPoints() {
+  const char *points = std::getenv("SLUICE_SWEEP_POINTS");
+  return points ? std::stoul(points) : 60'000;
+}
+
+float floatOf(uint64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
+
 class Expansion : public testing::TestWithParam<Function> {};
 
 TEST_P(Expansion, IsWithinFourUlps) {
   Module formula = parse(std::string("func.func @f(%x: f32) -> f32 { %y = math.") +
                          GetParam().name + " %x : f32\nreturn %y : f32 }");
   ASSERT_TRUE(succeeded(narrow(*formula, optionsFor())));
-  const char *points = std::getenv("SLUICE_SWEEP_POINTS");
-  Column inputs = sweep(points ? std::stoul(points) : 60'000);
+  Column inputs = sweep(sweepPoints());
   Column outputs = runFormula(*formula, {inputs}, Form::Lanes).front();
 
   double worst = 0;
   for (auto [input, output] : llvm::zip(inputs, outputs)) {
-    auto x = std::bit_cast<float>(static_cast<uint32_t>(input)),
-         y = std::bit_cast<float>(static_cast<uint32_t>(output));
+    float x = floatOf(input), y = floatOf(output);
     double exact = GetParam().exact(x), error = ulpsBetween(y, exact);
     ASSERT_LE(error, 4) << "at " << std::hexfloat << x << ": " << y << ", not " << exact;
     if ((x == 0 || std::isinf(x)) && !std::isnan(exact))
@@ -63,6 +68,29 @@ TEST_P(Expansion, IsWithinFourUlps) {
     worst = std::max(worst, error);
   }
   std::cout << GetParam().name << ": at most " << worst << " ulp\n";
+}
+
+TEST(Math, Atan2IsWithinFourUlps) {
+  Module formula = parse("func.func @f(%y: f32, %x: f32) -> f32 { %a = math.atan2 %y, %x : f32\n"
+                         "return %a : f32 }");
+  ASSERT_TRUE(succeeded(narrow(*formula, optionsFor())));
+  // The special values come first, and meet one another.
+  Column values = sweep(sweepPoints()), rises, runs;
+  constexpr size_t specials = 60;
+  for (size_t pair = 0; pair < specials * specials + values.size(); ++pair) {
+    bool isSpecial = pair < specials * specials;
+    rises.push_back(values[isSpecial ? pair / specials : pair % values.size()]);
+    runs.push_back(values[isSpecial ? pair % specials : (pair + 2) % values.size()]);
+  }
+  Column angles = runFormula(*formula, {rises, runs}, Form::Lanes).front();
+  double worst = 0;
+  for (auto [rise, run, angle] : llvm::zip(rises, runs, angles)) {
+    double exact = std::atan2(double{floatOf(rise)}, floatOf(run));
+    worst = std::max(worst, ulpsBetween(floatOf(angle), exact));
+    ASSERT_LE(worst, 4) << "at " << std::hexfloat << floatOf(rise) << ", " << floatOf(run);
+    ASSERT_TRUE(std::isnan(exact) || std::signbit(exact) == std::signbit(floatOf(angle)));
+  }
+  std::cout << "atan2: at most " << worst << " ulp\n";
 }
 
 const Function functions[] = {{"exp", std::exp},

@@ -1,0 +1,1 @@
+sluice_stage(SluiceGather SOURCES Fetch.cpp Gather.cpp Subscript.cpp)
