@@ -1,7 +1,9 @@
 #include "sim/reference/HostLowering.h"
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -214,6 +216,43 @@ void dropLayoutMaps(ModuleOp module) {
   });
 }
 
+/// Upstream allocates only the default layout, so a strided temporary becomes a view of one row.
+template <typename Alloc>
+void allocateAsRow(Alloc alloc) {
+  MemRefType type = alloc.getType();
+  if (type.getLayout().isIdentity())
+    return;
+  ImplicitLocOpBuilder b(alloc.getLoc(), alloc);
+  Value zero = constant(b, 0), one = constant(b, 1);
+  auto placeOf = [&](SmallVector<Value> point) -> Value {
+    llvm::append_range(point, alloc.getSymbolOperands());
+    return affine::AffineApplyOp::create(b, type.getLayout().getAffineMap(), point);
+  };
+  SmallVector<Value> origin(type.getRank(), zero);
+  Value offset = placeOf(origin), first = offset, last = offset;
+  SmallVector<OpFoldResult> sizes = getMixedValues(type.getShape(), alloc.getDynamicSizes(), b);
+  SmallVector<OpFoldResult> strides;
+  for (auto [dim, size] : llvm::enumerate(sizes)) {
+    SmallVector<Value> next = origin;
+    next[dim] = one;
+    Value stride = arith::SubIOp::create(b, placeOf(next), offset);
+    strides.push_back(stride);
+    Value count =
+        arith::MaxSIOp::create(b, getValueOrCreateConstantIndexOp(b, b.getLoc(), size), one);
+    Value reach = arith::MulIOp::create(b, arith::SubIOp::create(b, count, one), stride);
+    first = arith::AddIOp::create(b, first, arith::MinSIOp::create(b, reach, zero));
+    last = arith::AddIOp::create(b, last, arith::MaxSIOp::create(b, reach, zero));
+  }
+  cf::AssertOp::create(b, arith::CmpIOp::create(b, CmpIPredicate::sge, first, zero),
+                       "the layout puts elements before the start of the allocation");
+  auto rowType = MemRefType::get({ShapedType::kDynamic}, type.getElementType(), AffineMap(),
+                                 type.getMemorySpace());
+  Value row = Alloc::create(b, rowType, ValueRange{arith::AddIOp::create(b, last, one)});
+  alloc.replaceAllUsesWith(
+      memref::ReinterpretCastOp::create(b, type, row, offset, sizes, strides).getResult());
+  alloc.erase();
+}
+
 void dropMemorySpaces(ModuleOp module) {
   AttrTypeReplacer replacer;
   replacer.addReplacement(
@@ -364,12 +403,14 @@ private:
 FailureOr<std::vector<Check>> lowerForHost(ModuleOp module, StringRef entry) {
   module.getContext()->getOrLoadDialect("llvm");
   module.getContext()
-      ->loadDialect<arith::ArithDialect, cf::ControlFlowDialect, memref::MemRefDialect,
-                    scf::SCFDialect, vector::VectorDialect>();
+      ->loadDialect<affine::AffineDialect, arith::ArithDialect, cf::ControlFlowDialect,
+                    memref::MemRefDialect, scf::SCFDialect, vector::VectorDialect>();
   // A data layout or a triple in the source describes some other machine.
   module->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   auto function = module.lookupSymbol<func::FuncOp>(entry);
   dropLayoutMaps(module);
+  module.walk(allocateAsRow<memref::AllocOp>);
+  module.walk(allocateAsRow<memref::AllocaOp>);
   if (failed(isolateSymbols(module)) || failed(runSteps(module, toLoops)))
     return failure();
   expandMemoryOps(module);
