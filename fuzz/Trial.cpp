@@ -38,6 +38,7 @@ namespace {
 
 constexpr uint64_t deviceTimeout = 500'000'000;
 constexpr rlim_t rtlSlowdown = 30;
+constexpr rlim_t buildSlowdown = LLVM_ADDRESS_SANITIZER_BUILD ? 5 : 1;
 constexpr rlim_t memoryLimit = rlim_t{6} << 30;
 
 template <size_t Size>
@@ -166,7 +167,7 @@ TrialResult Trials::run(const TestCase &test) {
   pid_t child = fork();
   require(child >= 0, "start a process");
   if (child == 0) {
-    limit(RLIMIT_CPU, options.seconds * (options.onRtl ? rtlSlowdown : 1));
+    limit(RLIMIT_CPU, options.seconds * buildSlowdown * (options.onRtl ? rtlSlowdown : 1));
     // The address sanitizer's shadow memory counts as data.
     if (!LLVM_ADDRESS_SANITIZER_BUILD)
       limit(RLIMIT_DATA, memoryLimit);
