@@ -13,6 +13,13 @@ add_subdirectory(suite)
 find_program(SLUICE_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(lit ${SLUICE_PYTHON} ${LLVM_TOOLS_BINARY_DIR}/lit -sv --no-progress-bar
         --param build=${PROJECT_BINARY_DIR})
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize=address)
+  execute_process(
+    COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(APPEND lit --param sanitizer_runtime=${runtime}
+                  --param "sanitizer_cxx=${CMAKE_CXX_COMPILER} ${CMAKE_CXX_FLAGS}")
+endif()
 add_test(NAME lit COMMAND ${lit} ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(lit PROPERTIES PROCESSORS 2 TIMEOUT 1800)
 add_test(NAME package COMMAND ${lit} --param long=1 ${CMAKE_CURRENT_SOURCE_DIR}/tools/package.test)
