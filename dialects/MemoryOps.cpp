@@ -33,6 +33,12 @@ LogicalResult SlotOp::verify() {
   return success();
 }
 
+bool isWrittenUnder(Operation *op, Value memref) {
+  return llvm::any_of(memref.getUsers(), [&](Operation *user) {
+    return op->isAncestor(user) && hasEffect<MemoryEffects::Write>(user, memref);
+  });
+}
+
 BufferOp createTag(OpBuilder &builder, Location at) {
   auto type = MemRefType::get({1}, builder.getI32Type(), MemRefLayoutAttrInterface(),
                               memorySpaceAttr(builder.getContext(), MemorySpace::Tags));

@@ -7,6 +7,9 @@
 
 namespace sluice {
 
+/// Whether `op`, or an op inside it, may change a memref that has no views.
+bool isWrittenUnder(mlir::Operation *op, mlir::Value memref);
+
 /// A buffer of one tag.
 BufferOp createTag(mlir::OpBuilder &builder, mlir::Location at);
 

@@ -198,7 +198,7 @@ private:
   }
 
   /// Keeps the best key so far, or the last that passes a test, and what goes with it.
-  void search(std::vector<Carried> &carried) {
+  void search(MutableArrayRef<Carried> carried) {
     auto [key, wins] = arithmetic.contest(carried.front().type, carried.front().value);
     if (choices.percent(20))
       wins = arithmetic.condition(chooseType());
@@ -222,18 +222,23 @@ private:
       });
     accesses.startStatement();
     if (choices.percent(accesses.counters.size() == 1 ? 40 : 10))
-      return search(carried);
+      return search(MutableArrayRef(carried).take_front(choices.between(1, carried.size())));
     std::vector<Carried> before = carried;
     for (auto [number, state] : enumerate(carried)) {
       Choices::Scope step(choices);
       const Carried &other = before[(number + 1) % before.size()];
       const std::string &total =
           choices.percent(20) && other.type == state.type ? other.value : state.value;
-      state.value =
-          choices.percent(5) ? total : arithmetic.accumulate(state.type, total, term(state.type));
+      // A sum, a value that is handed on, a new sample for a delay line, or a counter.
+      size_t kind = choices.weighted({70, 10, 12, state.type.isFloat ? 0U : 8U});
+      state.value = kind == 0   ? arithmetic.accumulate(state.type, total, term(state.type))
+                    : kind == 1 ? (other.type == state.type ? other.value : total)
+                    : kind == 2 ? arithmetic.expression(state.type, 1)
+                                : arithmetic.binary("add", state.type, total,
+                                                    arithmetic.constant(state.type));
     }
-    perhaps(20, [&] {
-      const Carried &shown = choices.percent(30) ? before.front() : carried.front();
+    perhaps(30, [&] {
+      const Carried &shown = choices.percent(50) ? before.front() : carried.front();
       accesses.store(shown.value, accesses.chooseWrite(shown.type, false));
     });
   }

@@ -79,10 +79,6 @@ Rule extreme(bool isMaximum, bool passesNan) {
   };
 }
 
-Values clamp(Emitter &e, Operation *, const Values &in) {
-  return {extreme(e, extreme(e, in[0], in[2], false, true), in[1], true, true)};
-}
-
 /// The C library's `fma` rounds twice, so it is never called.
 Values fusedMultiplyAdd(Emitter &e, Operation *op, const Values &in) {
   Type type = op->getResult(0).getType();
@@ -191,7 +187,6 @@ llvm::StringMap<Rule> makeRules() {
       {"math.roundeven", intrinsic(I::rint)},
       {"math.rsqrt", reciprocalRoot},
       {"math.fma", fusedMultiplyAdd},
-      {"math.clampf", clamp},
       {"math.powf", library("pow")},
       {"math.fpowi", integerPower},
       {"math.sincos", sineAndCosine},

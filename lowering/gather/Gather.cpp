@@ -24,12 +24,6 @@ constexpr size_t largestSlice = 64;
 
 bool isLoad(Operation *op) { return isa<memref::LoadOp, affine::AffineLoadOp>(op); }
 
-bool isWrittenUnder(Operation *op, Value memref) {
-  return llvm::any_of(memref.getUsers(), [&](Operation *user) {
-    return op->isAncestor(user) && !isLoad(user) && !isa<memref::DimOp>(user);
-  });
-}
-
 /// The ops under `scope` that give some values, in order, and the counters that they depend on.
 struct Slice {
   Operation *scope;
@@ -52,12 +46,16 @@ struct Slice {
   }
 };
 
-/// Whether a subscript follows from a load that `loop` repeats.
+/// Whether the planner can tell nothing of where a subscript goes in `loop`. It follows sums,
+/// products and clamps of counters.
 bool dependsOnData(const Subscript &subscript, AffineForOp loop) {
+  using namespace arith;
   Slice slice{loop};
-  for (Value value : llvm::make_first_range(subscript.terms))
-    slice.add(value);
-  return llvm::any_of(slice.ops, isLoad);
+  return !llvm::all_of(llvm::make_first_range(subscript.terms),
+                       [&](Value value) { return slice.add(value); }) ||
+         !llvm::all_of(slice.ops, llvm::IsaPred<affine::AffineApplyOp, ConstantOp, AddIOp, SubIOp,
+                                                MulIOp, MinSIOp, MaxSIOp, CmpIOp, SelectOp,
+                                                IndexCastOp, IndexCastUIOp, ExtSIOp, TruncIOp>);
 }
 
 /// Neighbouring loads of one array, and the fetches that would serve them.

@@ -30,6 +30,7 @@ static LogicalResult exposeRoots(func::FuncOp function) {
   if (failed(foldViews(function)) || failed(foldLayouts(function)))
     return failure();
   simplifyCells(function);
+  solveInductions(function);
   simplify(function);
   return success(succeeded(checkSize(function)) && succeeded(importSchedule(function)));
 }

@@ -60,6 +60,9 @@ mlir::LogicalResult importSchedule(mlir::func::FuncOp function);
 /// Moves one-element allocas into the loops that they serve, and forwards their only stores.
 void simplifyCells(mlir::func::FuncOp function);
 
+/// Computes from its counter each integer that a loop carries and steps by a fixed amount.
+void solveInductions(mlir::func::FuncOp function);
+
 /// Makes loops, conditions and accesses affine where that keeps their meaning.
 void raiseToAffine(mlir::func::FuncOp function, Ranges &ranges);
 

@@ -25,6 +25,19 @@ constexpr int mostRepeatedOps = 8;
 
 bool isStructure(Operation &op) { return isa<AffineForOp, AffineIfOp, affine::AffineYieldOp>(op); }
 
+/// The first op of the first statement that uses a block's argument. A load placed there leaves the
+/// statements before it free of the dependence.
+Operation *startOfFirstUser(BlockArgument argument) {
+  Block *block = argument.getOwner();
+  Operation *first = block->getTerminator();
+  for (Operation *user : argument.getUsers())
+    if (Operation *top = block->findAncestorOpInBlock(*user); top->isBeforeInBlock(first))
+      first = top;
+  while (first->getPrevNode() && !isStructure(*first->getPrevNode()))
+    first = first->getPrevNode();
+  return first;
+}
+
 struct Cell {
   Value memref;
   SmallVector<Value> counters;
@@ -152,7 +165,7 @@ private:
     Location at = loop.getLoc();
     OpBuilder before(loop), after(loop);
     Operation *yield = loop.getBody()->getTerminator();
-    OpBuilder first = OpBuilder::atBlockBegin(loop.getBody()), last(yield);
+    SmallVector<Cell> cells;
     for (auto [initial, argument, result] :
          llvm::zip(loop.getInits(), loop.getRegionIterArgs(), loop.getResults())) {
       std::optional<Cell> cell = continuedCell(initial, result);
@@ -163,10 +176,13 @@ private:
         after.setInsertionPointAfter(loop);
         result.replaceAllUsesWith(cell->load(after, at));
       }
-      first.setInsertionPointToStart(loop.getBody());
-      argument.replaceAllUsesWith(cell->load(first, at));
-      cell->store(last, at, yield->getOperand(result.getResultNumber()));
+      OpBuilder early(startOfFirstUser(argument));
+      argument.replaceAllUsesWith(cell->load(early, at));
+      cells.push_back(*cell);
     }
+    OpBuilder last(yield);
+    for (auto [cell, next] : llvm::zip(cells, yield->getOperands()))
+      cell.store(last, at, next);
     yield->setOperands({});
     loop.getBody()->eraseArguments(1, loop.getNumResults());
     auto plain = AffineForOp::create(before, at, loop.getLowerBoundOperands(),

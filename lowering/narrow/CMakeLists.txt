@@ -1,5 +1,5 @@
 sluice_stage(SluiceNarrow
-  SOURCES Accumulators.cpp BitCounts.cpp Carried.cpp Floats.cpp Idioms.cpp MathExpansion.cpp
-          Narrow.cpp Ranges.cpp Reductions.cpp Searches.cpp Simplify.cpp WidePairs.cpp WideSums.cpp
-          Widths.cpp
+  SOURCES Accumulators.cpp BitCounts.cpp Carried.cpp DelayLines.cpp Floats.cpp Idioms.cpp
+          MathExpansion.cpp Narrow.cpp Ranges.cpp Reductions.cpp Searches.cpp Simplify.cpp
+          WidePairs.cpp WideSums.cpp Widths.cpp
   LINK SluiceImport)

@@ -23,6 +23,33 @@ bool needsOwnLanes(AffineForOp loop, const Target &target) {
   return true;
 }
 
+bool isLongAndAlone(AffineForOp loop, const Target &target) {
+  constexpr uint64_t fewestTrips = 64;
+  return needsOwnLanes(loop, target) && loop.getLowerBoundMap().getNumResults() == 1 &&
+         affine::getConstantTripCount(loop).value_or(fewestTrips) >= fewestTrips;
+}
+
+AffineForOp cloneCarrying(Build &build, AffineForOp loop, ArrayRef<unsigned> positions,
+                          ValueRange initials, function_ref<Value(unsigned, Value)> valueOf) {
+  auto chosen = [&](ValueRange all) {
+    return llvm::map_to_vector(positions, [&](unsigned position) { return all[position]; });
+  };
+  AffineForOp copy = createLoopLike(build, loop, chosen(initials));
+  OpBuilder::InsertionGuard guard(build);
+  build.setInsertionPointToStart(copy.getBody());
+  IRMapping values;
+  values.map(loop.getInductionVar(), copy.getInductionVar());
+  values.map(chosen(loop.getRegionIterArgs()), copy.getRegionIterArgs());
+  for (auto [position, carried] : llvm::enumerate(loop.getRegionIterArgs()))
+    if (!values.contains(carried))
+      values.map(carried, valueOf(position, copy.getInductionVar()));
+  for (Operation &op : *loop.getBody())
+    build.clone(op, values);
+  Operation *yield = copy.getBody()->getTerminator();
+  yield->setOperands(chosen(yield->getOperands()));
+  return copy;
+}
+
 std::optional<Choice> choiceBetween(Value next, Value carried) {
   Choice choice;
   if (auto select = next.getDefiningOp<arith::SelectOp>()) {

@@ -81,7 +81,58 @@ Value againstConstant(Operation *op) {
   return build.select(build.make<CmpFOp>(boundWins, value, bound), bound, value);
 }
 
+/// The f32 that has the value of an f64, or null.
+Value asSingle(Build &build, Value wide) {
+  if (auto extension = wide.getDefiningOp<ExtFOp>())
+    return extension.getIn().getType().isF32() ? extension.getIn() : Value();
+  std::optional<APFloat> number = floatOf(wide);
+  bool losesBits = true;
+  if (number)
+    number->convert(APFloat::IEEEsingle(), APFloat::rmNearestTiesToEven, &losesBits);
+  return losesBits ? Value()
+                   : build.make<ConstantOp>(build.getFloatAttr(build.getF32Type(), *number));
+}
+
+/// C does `y = 0.5 * x` in f64. After one such op, rounding twice is the same as rounding once.
+Value inSingle(TruncFOp rounding) {
+  Operation *op = rounding.getIn().getDefiningOp();
+  if (!isa_and_present<AddFOp, SubFOp, MulFOp, DivFOp, math::SqrtOp, math::AbsFOp>(op) ||
+      !rounding.getType().isF32() || rounding.getRoundingmode())
+    return nullptr;
+  Build build(rounding);
+  auto operands =
+      llvm::map_to_vector(op->getOperands(), [&](Value wide) { return asSingle(build, wide); });
+  if (llvm::is_contained(operands, Value()))
+    return nullptr;
+  return build
+      .OpBuilder::create(op->getLoc(), op->getName().getIdentifier(), operands, rounding.getType())
+      ->getResult(0);
+}
+
+Value respell(Operation *op) {
+  Build build(op);
+  if (auto clamp = dyn_cast<math::ClampFOp>(op))
+    return build.make<MaximumFOp>(build.make<MinimumFOp>(clamp.getValue(), clamp.getMax()),
+                                  clamp.getMin());
+  if (isa<math::IsFiniteOp, math::IsInfOp>(op)) {
+    Value size = build.make<math::AbsFOp>(op->getOperand(0));
+    return build.make<CmpFOp>(isa<math::IsInfOp>(op) ? CmpFPredicate::OEQ : CmpFPredicate::OLT,
+                              size,
+                              build.make<ConstantOp>(build.getFloatAttr(size.getType(), INFINITY)));
+  }
+  auto rounding = dyn_cast<TruncFOp>(op);
+  return rounding ? inSingle(rounding) : nullptr;
+}
+
 } // namespace
+
+void respellFloats(Operation *root) {
+  for (Operation *op : leavesOf(root))
+    if (Value plain = op->getNumResults() == 1 ? respell(op) : Value()) {
+      op->getResult(0).replaceAllUsesWith(plain);
+      op->erase();
+    }
+}
 
 void widenHalves(Operation *root) {
   auto isHalf = [](Value value) { return value.getType().isF16() || value.getType().isBF16(); };

@@ -11,7 +11,7 @@ namespace sluice {
 LogicalResult narrow(ModuleOp module, const CompileOptions &options) {
   using namespace narrowing;
   if (options.target.vector.hasIntegers) {
-    for (auto step : {splitSearches, exposeReductions, splitWideSums})
+    for (auto step : {recomputeDelays, splitSearches, exposeReductions, splitWideSums})
       step(module, options);
     Ranges ranges(module);
     // Idioms are matched in the source's wide types, where nothing has wrapped.
@@ -21,6 +21,7 @@ LogicalResult narrow(ModuleOp module, const CompileOptions &options) {
       ranges.eraseDeadOps(module);
     }
   }
+  respellFloats(module);
   if (options.target.vector.hasFloats)
     widenHalves(module);
   // The expansions come last, because their rounding must stay as it is written.

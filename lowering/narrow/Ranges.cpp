@@ -1,6 +1,7 @@
 #include "lowering/narrow/Ranges.h"
 
-#include "lowering/narrow/Build.h"
+#include "lowering/narrow/Carried.h"
+#include "target/Rv32.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -30,8 +31,11 @@ Ranges::Ranges(Operation *root) {
   });
   // The first pass knows nothing of carried values, and shows how far one trip can move them.
   analyse(root);
-  root->walk([&](affine::AffineForOp loop) { measureGrowth(loop); });
-  if (!growths.empty())
+  root->walk([&](affine::AffineForOp loop) {
+    measureGrowth(loop);
+    noteReplacements(loop);
+  });
+  if (!growths.empty() || !replacements.empty())
     analyse(root);
 }
 
@@ -110,6 +114,8 @@ void Ranges::inferLoop(Operation *op) {
   for (auto [initial, carried, result] :
        llvm::zip(loop.getInits(), loop.getRegionIterArgs(), loop.getResults())) {
     for (Value value : {Value(carried), Value(result)}) {
+      if (auto other = replacements.find(carried); other != replacements.end())
+        assume(value, of(initial).rangeUnion(other->second));
       auto growth = growths.find(value);
       if (growth == growths.end())
         continue;
@@ -141,6 +147,15 @@ void Ranges::measureGrowth(Operation *op) {
         growths[value] = {*fall, *rise};
     }
   }
+}
+
+/// Only for values that no lane holds, as are the positions that frameworks keep in an i64.
+void Ranges::noteReplacements(Operation *op) {
+  auto loop = cast<affine::AffineForOp>(op);
+  for (auto [carried, next] : llvm::zip(loop.getRegionIterArgs(), loop.getYieldedValues()))
+    if (std::optional<Choice> choice = choiceBetween(next, carried);
+        choice && isNumber(next) && widthOf(next) > rv32::wordBits)
+      replacements.try_emplace(carried, of(choice->taken->get()));
 }
 
 /// Follows a chain of sums and inner loops back from `value` to `start`.

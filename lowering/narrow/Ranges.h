@@ -42,10 +42,13 @@ private:
   void inferLoad(mlir::Operation *load, mlir::Value memref);
   void inferLoop(mlir::Operation *loop);
   void measureGrowth(mlir::Operation *loop);
+  void noteReplacements(mlir::Operation *loop);
   std::optional<Growth> growthFrom(mlir::Value start, mlir::Value value);
 
   llvm::DenseMap<mlir::Value, mlir::ConstantIntRanges> known;
   llvm::DenseMap<mlir::Value, Growth> growths; ///< Of carried values, from where they started.
+  /// For a carried value that is either kept or replaced: what may replace it.
+  llvm::DenseMap<mlir::Value, mlir::ConstantIntRanges> replacements;
   llvm::DenseMap<mlir::Operation *, mlir::ConstantIntRanges> constantArrays;
 };
 

@@ -17,15 +17,13 @@ using namespace mlir::arith;
 namespace sluice::narrowing {
 namespace {
 
-/// Below this, two passes and a third start cost more than they save.
-constexpr uint64_t fewestTrips = 64;
-
 struct Search {
   Choice choice;
   Value key;
   unsigned position = 0; ///< Of the carried value that holds the best key.
   StringRef extreme;     ///< The op that gives the better of two keys.
   bool lastWins = false;
+  SmallVector<unsigned> members; ///< The positions of all the values that the test chooses.
 };
 
 /// Reads a test under which `key` replaces the best so far. A NaN must never do so.
@@ -51,38 +49,55 @@ std::optional<Search> readTest(const Choice &choice, Value best, unsigned positi
   return Search{choice, key, position, extreme, (order.back() == 'e') == choice.takesIfTrue};
 }
 
-std::optional<Search> findSearch(AffineForOp loop) {
-  std::optional<Search> search;
-  std::optional<Choice> first;
-  for (auto [position, carried, next] :
-       llvm::enumerate(loop.getRegionIterArgs(), loop.getYieldedValues())) {
-    std::optional<Choice> choice = choiceBetween(next, carried);
-    first = first ? first : choice;
+/// The search that the carried value at `position` is part of.
+std::optional<Search> findSearch(AffineForOp loop, unsigned position) {
+  auto choiceAt = [&](unsigned at) {
+    return choiceBetween(loop.getYieldedValues()[at], loop.getRegionIterArgs()[at]);
+  };
+  std::optional<Choice> first = choiceAt(position);
+  if (!first)
+    return std::nullopt;
+  std::optional<Search> search = Search{.choice = *first, .lastWins = true};
+  SmallVector<unsigned> members;
+  DenseSet<Value> chosen;
+  for (auto [at, carried] : llvm::enumerate(loop.getRegionIterArgs())) {
+    std::optional<Choice> choice = choiceAt(at);
     if (!choice || choice->condition != first->condition ||
         choice->takesIfTrue != first->takesIfTrue)
-      return std::nullopt;
-    if (carried.hasOneUse())
       continue;
-    if (search || !carried.hasNUses(2) || !(search = readTest(*choice, carried, position)))
+    members.push_back(at);
+    chosen.insert(loop.getYieldedValues()[at]);
+    if (!carried.hasOneUse() &&
+        (search->key || !carried.hasNUses(2) || !(search = readTest(*choice, carried, at))))
       return std::nullopt;
   }
-  // An integer with nothing beside it is a plain maximum.
-  if (!first || (search && loop.getNumResults() == 1 && isNumber(search->key)))
-    return std::nullopt;
+  search->members = members;
   // The test sees the best key so far, so only the choices may see the test.
-  auto isChoice = [&](Operation *user) {
-    return isa<SelectOp, scf::IfOp>(user) && llvm::all_of(user->getResults(), [&](Value result) {
-             return llvm::is_contained(loop.getYieldedValues(), result);
-           });
-  };
+  for (Operation *user : first->condition.getUsers())
+    if (!isa<SelectOp, scf::IfOp>(user) ||
+        !llvm::all_of(user->getResults(), [&](Value result) { return chosen.contains(result); }))
+      return std::nullopt;
+  // Nor may any other carried value reach them.
+  SetVector<Operation *> reached;
+  for (auto [at, carried] : llvm::enumerate(loop.getRegionIterArgs()))
+    if (!llvm::is_contained(members, at))
+      reached.insert_range(carried.getUsers());
+  for (size_t next = 0; next < reached.size(); ++next) {
+    Operation *op = loop.getBody()->findAncestorOpInBlock(*reached[next]);
+    if (llvm::any_of(op->getResults(), [&](Value result) { return chosen.contains(result); }))
+      return std::nullopt;
+    reached.insert_range(op->getUsers());
+  }
+  // An integer with nothing beside it is a plain maximum.
+  return search->key && members.size() == 1 && isNumber(search->key) ? std::nullopt : search;
+}
+
+bool onlyReads(AffineForOp loop) {
   auto isPlain = [&](Operation *op) -> WalkResult {
     return success(isa<affine::AffineLoadOp, memref::LoadOp, scf::IfOp>(op) ||
                    (!op->getNumRegions() && isMemoryEffectFree(op)));
   };
-  return llvm::all_of(first->condition.getUsers(), isChoice) &&
-                 !loop.getBody()->walk(isPlain).wasInterrupted()
-             ? std::optional(search.value_or(Search{.choice = *first, .lastWins = true}))
-             : std::nullopt;
+  return !loop.getBody()->walk(isPlain).wasInterrupted();
 }
 
 class SearchSplitter {
@@ -90,6 +105,7 @@ public:
   SearchSplitter(AffineForOp loop, const Search &search)
       : loop(loop), search(search), build(loop) {}
 
+  /// Gives the members their results, and leaves the loop as it is.
   void run() {
     auto keyIn = [&](const IRMapping &body, Value) { return body.lookupOrDefault(search.key); };
     Value best =
@@ -116,12 +132,18 @@ public:
     auto branch = scf::IfOp::create(
         build, build.compare(CmpIPredicate::ne, winner, none),
         [&](OpBuilder &inside, Location) { runOnce(inside, counter); },
-        [&](OpBuilder &inside, Location at) { scf::YieldOp::create(inside, at, loop.getInits()); });
-    loop.replaceAllUsesWith(branch.getResults());
-    loop.erase();
+        [&](OpBuilder &inside, Location at) {
+          scf::YieldOp::create(inside, at, membersOf(loop.getInits()));
+        });
+    for (auto [position, result] : llvm::zip(search.members, branch.getResults()))
+      loop.getResult(position).replaceAllUsesWith(result);
   }
 
 private:
+  SmallVector<Value> membersOf(ValueRange all) const {
+    return llvm::map_to_vector(search.members, [&](unsigned position) { return all[position]; });
+  }
+
   IRMapping cloneBody(OpBuilder &builder, Value counter) {
     IRMapping copies;
     copies.map(loop.getInductionVar(), counter);
@@ -148,7 +170,7 @@ private:
   void runOnce(OpBuilder &builder, Value counter) {
     IRMapping copies = cloneBody(builder, counter);
     scf::YieldOp::create(builder, loop.getLoc(),
-                         llvm::map_to_vector(loop.getYieldedValues(),
+                         llvm::map_to_vector(membersOf(loop.getYieldedValues()),
                                              [&](Value next) { return copies.lookup(next); }));
     // The counter is data now.
     builder.getBlock()->walk([](affine::AffineLoadOp load) {
@@ -169,10 +191,24 @@ private:
 
 void splitSearches(Operation *root, const CompileOptions &options) {
   root->walk([&](AffineForOp loop) {
-    if (needsOwnLanes(loop, options.target) && loop.getLowerBoundMap().getNumResults() == 1 &&
-        affine::getConstantTripCount(loop).value_or(fewestTrips) >= fewestTrips)
-      if (std::optional<Search> search = findSearch(loop))
+    if (!loop.getNumResults() || !isLongAndAlone(loop, options.target) || !onlyReads(loop))
+      return;
+    auto left = llvm::to_vector(llvm::seq(loop.getNumResults()));
+    for (unsigned position : llvm::seq(loop.getNumResults()))
+      if (std::optional<Search> search =
+              llvm::is_contained(left, position) ? findSearch(loop, position) : std::nullopt) {
         SearchSplitter(loop, *search).run();
+        llvm::erase_if(left, [&](unsigned at) { return llvm::is_contained(search->members, at); });
+      }
+    if (left.size() == loop.getNumResults())
+      return;
+    Build build(loop);
+    AffineForOp rest =
+        cloneCarrying(build, loop, left, loop.getInits(),
+                      [&](unsigned position, Value) { return loop.getInits()[position]; });
+    for (auto [position, result] : llvm::zip(left, rest.getResults()))
+      loop.getResult(position).replaceAllUsesWith(result);
+    loop.erase();
   });
 }
 

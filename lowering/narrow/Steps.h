@@ -6,6 +6,9 @@
 
 namespace sluice::narrowing {
 
+/// Computes again what a loop only hands from one iteration to the next few.
+void recomputeDelays(mlir::Operation *root, const CompileOptions &options);
+
 /// Makes two reductions of a loop that looks for the largest or smallest key and where it is.
 void splitSearches(mlir::Operation *root, const CompileOptions &options);
 
@@ -32,6 +35,9 @@ void chooseWidths(mlir::Operation *root, Ranges &ranges);
 
 /// Computes in pairs of words the i64 values that come from narrower ones and go to narrower ones.
 void splitWideIntegers(mlir::Operation *root, Ranges &ranges);
+
+/// Writes float ops that lanes lack as others that give the same bits.
+void respellFloats(mlir::Operation *root);
 
 /// Writes each op on 16-bit floats as the f32 op between conversions.
 void widenHalves(mlir::Operation *root);

@@ -26,12 +26,6 @@ Value bufferOf(Value memref) {
   return slot ? slot.getBuffer() : memref;
 }
 
-bool isNeverWritten(Value memref) {
-  return llvm::none_of(memref.getUsers(), [&](Operation *user) {
-    return hasEffect<MemoryEffects::Write>(user, memref);
-  });
-}
-
 class Prefetcher {
 public:
   Prefetcher(Block &body, int64_t capacity) : body(body), capacity(capacity) {
@@ -104,7 +98,7 @@ void prefetchAcrossSteps(Block &body, const DenseSet<Value> &generated, int64_t 
       continue;
     if (current)
       previous = std::exchange(current, nullptr);
-    if (previous && isNeverWritten(transfer.getSource()))
+    if (previous && !isWrittenUnder(body.getParentOp(), transfer.getSource()))
       prefetcher.hoist(op, bufferOf(transfer.getDestination()), previous);
   }
 }

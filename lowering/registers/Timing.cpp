@@ -65,7 +65,7 @@ double dmaCollisions(int64_t strideBytes, const Target &target) {
 }
 
 int64_t accessBeats(const Node &access, int64_t length, const Target &target) {
-  int64_t bytes = access.bits / 8, datapath = target.vector.datapathBits / 8;
+  int64_t bytes = llvm::divideCeil(access.bits, 8), datapath = target.vector.datapathBits / 8;
   if (access.stride == access.number && access.offsets == noNode)
     return llvm::divideCeil(length * access.number * bytes, datapath);
   // Random lanes collide about once in each beat.

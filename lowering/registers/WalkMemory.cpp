@@ -75,7 +75,7 @@ Node Walker::describeAccess(Kind kind, Value memref, ArrayRef<Linear> indices, c
   if (node.isVector) {
     node.length = nodes.length;
     nodes.requireLaneType(node.type);
-    nodes.hasFailed |= node.type.isIndex() || node.type.isInteger(1);
+    nodes.hasFailed |= node.type.isIndex();
   }
   for (const Linear &index : indices)
     node.forms.push_back(index.substitute(laneVariable, 0));

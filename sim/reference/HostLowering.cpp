@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -43,7 +44,6 @@ constexpr Step toLlvm[] = {
     {"expand-strided-metadata,lower-affine", "memref.collapse_shape"},
     {"expand-strided-metadata,lower-affine", "memref.expand_shape"},
     {"convert-complex-to-standard,convert-complex-to-llvm", "complex."},
-    {"math-expand-ops{ops=clampf}", "math.clampf"},
     {"convert-math-to-funcs", "math.ipowi"},
     {"convert-math-to-llvm", "math."},
     {"convert-scf-to-cf", "scf."},
@@ -200,6 +200,16 @@ void expandMemoryOps(ModuleOp module) {
       expandTransfer(b, dma);
     }
     op->erase();
+  });
+}
+
+/// LLVM 22's expansion has the bounds the wrong way round; llvm-project pull request 175012.
+void expandClamps(ModuleOp module) {
+  module.walk([](math::ClampFOp clamp) {
+    ImplicitLocOpBuilder b(clamp.getLoc(), clamp);
+    Value capped = arith::MinimumFOp::create(b, clamp.getValue(), clamp.getMax());
+    clamp.replaceAllUsesWith(arith::MaximumFOp::create(b, capped, clamp.getMin()).getResult());
+    clamp.erase();
   });
 }
 
@@ -414,6 +424,7 @@ FailureOr<std::vector<Check>> lowerForHost(ModuleOp module, StringRef entry) {
   if (failed(isolateSymbols(module)) || failed(runSteps(module, toLoops)))
     return failure();
   expandMemoryOps(module);
+  expandClamps(module);
   dropMemorySpaces(module);
   addMain(module, function);
   std::vector<Check> checks = CheckInserter(module).run();

@@ -33,7 +33,8 @@ foreach(source ${others})
 endforeach()
 
 # These need their loops rewritten, or several buffers for one array.
-file(GLOB shapes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/shapes/*.mlir)
+file(GLOB shapes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/shapes/*.mlir
+     ${PROJECT_SOURCE_DIR}/bench/idioms/*.mlir)
 foreach(source ${shapes})
   check_kernel(${source} iss-128k quick --sim iss --reorder 1)
   check_kernel(${source} iss-8k long --scratchpad 8KiB --sim iss --reorder 1)
