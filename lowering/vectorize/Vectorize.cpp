@@ -214,16 +214,20 @@ void replaceByGraph(Operation *root, Graph &graph, const CompileOptions &options
 /// A planned loop that is left to the scalar core gains from the same treatment: sums stay in
 /// registers, and the next iterations fill the stalls of this one.
 void scheduleScalarLoop(scf::ForOp loop, const CompileOptions &options, LaneCostCache &costs) {
-  constexpr int64_t fewestTrips = 16, mostCopies = 8, mostOps = 96;
+  constexpr int64_t fewestTrips = 16, mostCopies = 8, mostCycles = 96;
   auto trips = loop->getAttrOfType<IntegerAttr>(mark::mostTrips);
   if (!trips || (trips.getInt() && trips.getInt() < fewestTrips) || isRegisterTile(loop) ||
       llvm::any_of(*loop.getBody(), [](Operation &op) { return op.getNumRegions(); }))
     return;
-  int64_t ops = loop.getBody()->getOperations().size();
+  int64_t cycles = 0;
+  for (Operation &op : *loop.getBody())
+    cycles += op.getNumResults()
+                  ? scalarCycles(op.getName(), op.getResult(0).getType(), op.getOperandTypes())
+                  : 1;
   // Registers are taken away when the code is too long, and then it must not grow here.
   if (!loop->hasAttr(mark::unroll) && options.vectorRegisters == CompileOptions().vectorRegisters)
     loop->setAttr(mark::unroll, Builder(loop).getI64IntegerAttr(llvm::bit_floor<uint64_t>(
-                                    std::clamp<int64_t>(mostOps / ops, 1, mostCopies))));
+                                    std::clamp<int64_t>(mostCycles / cycles, 1, mostCopies))));
   if (std::optional<Graph> graph = buildGraph(loop, GraphPurpose::Code, options.target, costs))
     replaceByGraph(loop, *graph, options);
 }
