@@ -77,7 +77,9 @@ public:
     size_t depth = 0;
     while (depth <= loops.size() && !layOut(depth))
       ++depth;
-    if (depth > loops.size() || cyclesOfFetches(depth) >= cyclesOfWholeArray())
+    // One copy of the whole array would also serve the other loads beside these.
+    if (depth > loops.size() ||
+        cyclesOfFetches(depth) * loadsInBlock / loads.size() >= cyclesOfWholeArray())
       return {};
     redirectLoads(fetch());
     return llvm::to_vector(llvm::make_first_range(loads));
@@ -90,7 +92,10 @@ private:
 
   void findNeighbours() {
     for (auto load : first->getBlock()->getOps<memref::LoadOp>()) {
-      if (load.getMemref() != first.getMemref() || load->isBeforeInBlock(first))
+      if (load.getMemref() != first.getMemref())
+        continue;
+      ++loadsInBlock;
+      if (load->isBeforeInBlock(first))
         continue;
       SmallVector<int64_t> shifts;
       for (auto [index, own] : llvm::zip(load.getIndices(), subscripts))
@@ -172,21 +177,23 @@ private:
     return cycles + options.target.dram.latency;
   }
 
-  /// A tile of the array has all of each dimension that data moves along, and rows worth a burst.
+  /// A tile of the array has all of each dimension that data moves along. Rows shorter than a
+  /// burst cost as much as one.
   double cyclesOfWholeArray() const {
-    double bytes = storageBytes(type.getElementType()), tileBytes = bytes;
+    double bytes = storageBytes(type.getElementType()), columnBytes = bytes, burst = 1;
     for (auto [dimension, subscript, size] : llvm::enumerate(subscripts, type.getShape())) {
       bool isWhole = dependsOnData(subscript, loops.front());
       if (ShapedType::isDynamic(size) && isWhole)
         return INFINITY;
       int64_t known = ShapedType::isDynamic(size) ? 1 : size;
       bytes *= known;
-      tileBytes *= isWhole                              ? known
-                   : dimension + 1 == subscripts.size() ? std::min(known, nearby)
-                                                        : 1;
+      if (isWhole)
+        columnBytes *= known;
+      else if (dimension + 1 == subscripts.size())
+        burst = std::min(known, nearby);
     }
-    return tileBytes > 0.75 * options.bufferBytes() ? INFINITY
-                                                    : bytes / options.target.dram.bytesPerCycle;
+    double columns = std::min(burst, std::floor(0.75 * options.bufferBytes() / columnBytes));
+    return columns < 1 ? INFINITY : bytes * burst / columns / options.target.dram.bytesPerCycle;
   }
 
   /// The number of the iteration of a loop with constant bounds.
@@ -270,6 +277,7 @@ private:
   SmallVector<AffineForOp> loops;
   SmallVector<Subscript> subscripts;
   SmallVector<std::pair<memref::LoadOp, SmallVector<int64_t>>> loads; ///< With their constants.
+  int loadsInBlock = 0;
 
   ArrayRef<AffineForOp> inner;   ///< The loops that come after the fetches.
   SmallVector<AffineForOp> rows; ///< Those of them that need a fetch for each iteration.

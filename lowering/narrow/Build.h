@@ -14,6 +14,9 @@ inline bool isNumber(mlir::Value value) {
   return value.getType().isSignlessInteger() && widthOf(value) > 1 && widthOf(value) <= 64;
 }
 
+/// Whether it is a number that no lane holds.
+inline bool isWide(mlir::Value value) { return isNumber(value) && widthOf(value) > 32; }
+
 inline std::optional<int64_t> constantOf(mlir::Value value) {
   llvm::APInt number;
   return matchPattern(value, mlir::m_ConstantInt(&number)) ? number.trySExtValue() : std::nullopt;

@@ -62,8 +62,11 @@ public:
         .Case([&](math::AtanOp) { return atan(x); })
         .Case([&](math::Atan2Op angle) { return atan2(x, angle.getRhs()); })
         .Case([&](math::RsqrtOp) { return apply<DivFOp>(1.0F, make<math::SqrtOp>(x)); })
-        .Case<math::PowFOp, math::FPowIOp>(
-            [&](auto power) { return smallPower(x, power.getRhs()); })
+        .Case([&](math::FPowIOp power) { return smallPower(x, power.getRhs()); })
+        .Case([&](math::PowFOp power) {
+          Value product = smallPower(x, power.getRhs());
+          return product ? product : pow(x, power.getRhs());
+        })
         .Default(Value());
   }
 
@@ -125,16 +128,21 @@ private:
     return mul(root, root);
   }
 
-  /// In two factors, each in range, so that whole powers are exact.
-  Value exp2(Value x) {
+  /// In two factors, each in range, so that whole powers are exact. `near` takes the distance from
+  /// the closest whole number.
+  Value exp2(Value x, function_ref<Value(Value)> near) {
     x = atMost(atLeast(x, -151), 129);
     Value shifted = add(x, shifter + 2 * exponentBias);
-    Value r = sub(x, sub(shifted, shifter + 2 * exponentBias));
-    Value near =
-        polynomial(r, {0.0013269405F, 0.009671294F, 0.055507112F, 0.24022247F, 0.693147F, 1});
+    Value fraction = near(sub(x, sub(shifted, shifter + 2 * exponentBias)));
     Value both = bitsOf(shifted), first = with<ShRUIOp>(both, 1);
-    near = mul(near, powerOfTwo(first));
-    return mul(near, powerOfTwo(make<SubIOp>(both, first)));
+    fraction = mul(fraction, powerOfTwo(first));
+    return mul(fraction, powerOfTwo(make<SubIOp>(both, first)));
+  }
+
+  Value exp2(Value x) {
+    return exp2(x, [&](Value r) {
+      return polynomial(r, {0.0013269405F, 0.009671294F, 0.055507112F, 0.24022247F, 0.693147F, 1});
+    });
   }
 
   /// `(e^x - 1) * unit`, for a unit of 1 or 1/2.
@@ -160,14 +168,20 @@ private:
     return apply<math::CopySignOp>(apply<DivFOp>(e, add(e, 2.0F)), x);
   }
 
-  /// For a positive finite `x = 2^e * m`: `e * perDoubling + ln(m) * perNat`.
-  Value log(Value x, float perDoubling, float perNat) {
+  /// `e` and `m` for a positive finite `x = 2^e * m`, with `m` within a factor of root 2 of 1.
+  std::pair<Value, Value> takeApart(Value x) {
     constexpr int64_t rootHalf = std::bit_cast<int32_t>(std::numbers::sqrt2_v<float> / 2);
     Value isSubnormal = test(x, OLT, std::numeric_limits<float>::min());
     Value bits = with<SubIOp>(bitsOf(pick(isSubnormal, mul(x, 0x1p23F), x)), rootHalf);
     Value e = with<ShRSIOp>(bits, fractionBits);
     e = toFloat(select(isSubnormal, with<SubIOp>(e, fractionBits), e));
-    Value f = sub(fromBits(with<AddIOp>(with<AndIOp>(bits, fractionMask), rootHalf)), 1.0F);
+    return {e, fromBits(with<AddIOp>(with<AndIOp>(bits, fractionMask), rootHalf))};
+  }
+
+  /// `e * perDoubling + ln(m) * perNat`.
+  Value log(Value x, float perDoubling, float perNat) {
+    auto [e, m] = takeApart(x);
+    Value f = sub(m, 1.0F);
     Value tail = polynomial(f, {0.08737418F, -0.14308682F, 0.14917235F, -0.16570203F, 0.1996214F,
                                 -0.2500178F, 0.33333948F, -0.4999999F});
     Value nats = fma(mul(f, f), tail, f);
@@ -178,6 +192,60 @@ private:
     Value result = pick(test(x, OLT, infinity), ordinary, x);
     result = pick(test(x, OEQ, 0.0F), -infinity, result);
     return pick(test(x, OLT, 0.0F), notANumber, result);
+  }
+
+  /// A number with twice the bits of a float, as a sum.
+  struct Precise {
+    Value high, low;
+  };
+
+  Precise times(Precise x, Real factor) {
+    Value scale = real(factor), high = mul(x.high, scale);
+    return {high, fma(x.low, scale, fma(x.high, scale, make<NegFOp>(high)))};
+  }
+
+  /// By the series `ln m = 2 (s + s^3/3 + s^5/5 + ...)` in `s = (m - 1) / (m + 1)`.
+  Precise preciseLog2(Value x) {
+    constexpr float third = 1.0F / 3, thirdRest = 1.0 / 3 - third;
+    constexpr float scale = 2 * log2e, scaleRest = 2 * std::numbers::log2e - scale;
+    auto [e, m] = takeApart(x);
+    Value above = sub(m, 1.0F), below = add(m, 1.0F), belowRest = sub(m, sub(below, 1.0F));
+    Value reciprocal = apply<DivFOp>(1.0F, below), s = mul(above, reciprocal);
+    Value minusS = make<NegFOp>(s);
+    Value sRest = mul(fma(minusS, belowRest, fma(minusS, below, above)), reciprocal);
+    Value square = fma(s, s, mul(add(s, s), sRest));
+    Value tail = polynomial(square, {1.0F / 11, 1.0F / 9, 1.0F / 7, 1.0F / 5, thirdRest});
+    tail = fma(square, third, mul(square, tail));
+    Value sum = fma(s, tail, s), sumRest = fma(s, tail, sub(s, sum));
+    Precise fraction = times({sum, add(sumRest, fma(sRest, tail, sRest))}, scale);
+    Value high = add(e, fraction.high), lost = add(sub(e, high), fraction.high);
+    return {high, add(lost, fma(sum, scaleRest, fraction.low))};
+  }
+
+  Value pow(Value x, Value y) {
+    Value size = make<math::AbsFOp>(x);
+    Precise logarithm = preciseLog2(size);
+    logarithm.high = logSpecials(size, logarithm.high);
+    Precise z = times(logarithm, y);
+    Value isInRange = test(make<math::AbsFOp>(z.high), OLT, 256.0F);
+    Value rest = select(isInRange, z.low, real(0.0F));
+    // Taylor's series, two terms longer than the fit for `exp2`, leaves room for the error in `z`.
+    Value result = exp2(z.high, [&](Value r) {
+      return polynomial(add(r, rest), {1.5252734e-05F, 0.0001540353F, 0.0013333558F, 0.009618129F,
+                                       0.05550411F, 0.2402265F, ln2, 1});
+    });
+
+    auto isWhole = [&](Value v) { return test(make<math::RoundEvenOp>(v), OEQ, v); };
+    auto both = [&](Value a, Value b) { return make<AndIOp>(a, b); };
+    Value hasWholePower = isWhole(y), isEven = isWhole(mul(y, 0.5F));
+    result = pick(both(test(size, OEQ, 1.0F), hasWholePower), 1.0F, result);
+    result = select(isEven, result, apply<math::CopySignOp>(result, x));
+    // A power that is not whole has no sign: it is of a zero or an infinity, or else is not real.
+    Value root = pick(both(test(x, OLT, 0.0F), test(size, OLT, infinity)), notANumber,
+                      make<math::AbsFOp>(result));
+    result = select(hasWholePower, result, root);
+    Value isOne = test(x, OEQ, 1.0F);
+    return pick(make<OrIOp>(isOne, test(y, OEQ, 0.0F)), 1.0F, result);
   }
 
   Value log1p(Value x) {

@@ -1,7 +1,6 @@
 #include "lowering/narrow/Ranges.h"
 
 #include "lowering/narrow/Carried.h"
-#include "target/Rv32.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -153,8 +152,7 @@ void Ranges::measureGrowth(Operation *op) {
 void Ranges::noteReplacements(Operation *op) {
   auto loop = cast<affine::AffineForOp>(op);
   for (auto [carried, next] : llvm::zip(loop.getRegionIterArgs(), loop.getYieldedValues()))
-    if (std::optional<Choice> choice = choiceBetween(next, carried);
-        choice && isNumber(next) && widthOf(next) > rv32::wordBits)
+    if (std::optional<Choice> choice = choiceBetween(next, carried); choice && isWide(next))
       replacements.try_emplace(carried, of(choice->taken->get()));
 }
 

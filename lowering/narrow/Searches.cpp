@@ -26,10 +26,20 @@ struct Search {
   SmallVector<unsigned> members; ///< The positions of all the values that the test chooses.
 };
 
-/// Reads a test under which `key` replaces the best so far. A NaN must never do so.
+/// Reads a test under which `key` replaces the best so far.
 std::optional<Search> readTest(const Choice &choice, Value best, unsigned position) {
   Value key = choice.taken->get();
   Operation *test = choice.condition.getDefiningOp();
+  // TOSA lets the first NaN win: `!(key <= best) && best == best`.
+  auto isNumeric =
+      isa_and_present<AndIOp>(test) ? test->getOperand(1).getDefiningOp<CmpFOp>() : nullptr;
+  bool nanWins = isNumeric && isNumeric.getPredicate() == CmpFPredicate::ORD &&
+                 isNumeric->hasOneUse() && llvm::count(isNumeric.getOperands(), best) == 2 &&
+                 choice.takesIfTrue;
+  if (nanWins)
+    test = test->getOperand(0).hasOneUse() ? test->getOperand(0).getDefiningOp() : nullptr;
+  if (!best.hasNUses(nanWins ? 4 : 2))
+    return std::nullopt;
   if (!isa_and_present<CmpIOp, CmpFOp>(test) || !llvm::is_contained(test->getOperands(), key) ||
       !llvm::is_contained(test->getOperands(), best) || key == best)
     return std::nullopt;
@@ -38,10 +48,15 @@ std::optional<Search> readTest(const Choice &choice, Value best, unsigned positi
                            : stringifyEnum(cast<CmpIOp>(test).getPredicate());
   StringRef order = name.drop_front();
   if (!llvm::is_contained({"gt", "ge", "lt", "le"}, order) ||
-      !(isFloat ? key.getType().isF32() && (name.front() == 'o') == choice.takesIfTrue
+      !(isFloat ? key.getType().isF32() && (name.front() == 'o') == (choice.takesIfTrue && !nanWins)
                 : isNumber(key) && llvm::is_contained(laneWidths, widthOf(key))))
     return std::nullopt;
   bool isMaximum = ((order.front() == 'g') == (test->getOperand(0) == key)) == choice.takesIfTrue;
+  if (nanWins)
+    return order.back() == 'e'
+               ? std::nullopt
+               : std::optional(Search{choice, key, position,
+                                      isMaximum ? "arith.maximumf" : "arith.minimumf"});
   StringRef extreme = isFloat               ? isMaximum ? "arith.maxnumf" : "arith.minnumf"
                       : name.front() == 's' ? isMaximum ? "arith.maxsi" : "arith.minsi"
                       : isMaximum           ? "arith.maxui"
@@ -67,8 +82,7 @@ std::optional<Search> findSearch(AffineForOp loop, unsigned position) {
       continue;
     members.push_back(at);
     chosen.insert(loop.getYieldedValues()[at]);
-    if (!carried.hasOneUse() &&
-        (search->key || !carried.hasNUses(2) || !(search = readTest(*choice, carried, at))))
+    if (!carried.hasOneUse() && (search->key || !(search = readTest(*choice, carried, at))))
       return std::nullopt;
   }
   search->members = members;
@@ -114,8 +128,12 @@ public:
       if (!best)
         return body.lookupOrDefault(search.choice.condition);
       Value key = body.lookupOrDefault(search.key);
-      return isNumber(key) ? build.compare(CmpIPredicate::eq, key, best)
-                           : build.make<CmpFOp>(CmpFPredicate::OEQ, key, best);
+      if (isNumber(key))
+        return build.compare(CmpIPredicate::eq, key, best);
+      Value isBest = build.make<CmpFOp>(CmpFPredicate::OEQ, key, best);
+      return search.extreme.ends_with("imumf")
+                 ? build.make<OrIOp>(isBest, build.make<CmpFOp>(CmpFPredicate::UNE, key, key))
+                 : isBest;
     };
     Value start = affine::makeComposedAffineApply(build, loop.getLoc(), loop.getLowerBoundMap(),
                                                   getAsOpFoldResult(loop.getLowerBoundOperands()));

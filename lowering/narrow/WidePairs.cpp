@@ -23,19 +23,28 @@ public:
   Splitter(Operation *op, Ranges &ranges, ArrayRef<Pair> in)
       : build(op), op(op), ranges(ranges), in(in) {}
 
-  /// The halves of an i64 result, or nothing.
+  /// The halves of a wide result, or nothing. Bits past the width of its type mean nothing.
   Pair split() {
+    if (widthOf(op->getResult(0)) < 2 * wordBits &&
+        !isa<ConstantOp, ExtSIOp, ExtUIOp, TruncIOp, AndIOp, OrIOp, XOrIOp, AddIOp, SubIOp, MulIOp,
+             SelectOp>(op))
+      return {};
     return llvm::TypeSwitch<Operation *, Pair>(op)
         .Case([&](ConstantOp constant) {
           int64_t number = *constantOf(constant);
           return Pair{word(number), word(number >> wordBits)};
         })
         .Case<ExtSIOp, ExtUIOp>([&](auto extend) -> Pair {
-          if (widthOf(extend.getIn()) > wordBits)
-            return {};
+          if (isWide(extend.getIn())) {
+            unsigned spare = 2 * wordBits - widthOf(extend.getIn());
+            Value top = build.with<ShLIOp>(in[0].high, spare);
+            return {in[0].low, isa<ExtSIOp>(op) ? build.with<ShRSIOp>(top, spare)
+                                                : build.with<ShRUIOp>(top, spare)};
+          }
           Value low = build.resize(extend.getIn(), wordBits, isa<ExtSIOp>(op));
           return {low, fill(low, isa<ExtSIOp>(op))};
         })
+        .Case([&](TruncIOp) { return in[0]; })
         .Case<AndIOp, OrIOp, XOrIOp>([&]<typename Op>(Op) {
           return Pair{build.make<Op>(in[0].low, in[1].low), build.make<Op>(in[0].high, in[1].high)};
         })
@@ -63,7 +72,7 @@ public:
 
   /// The narrow result of an op on i64 operands, or null.
   Value finish() {
-    if (auto test = dyn_cast<CmpIOp>(op))
+    if (auto test = dyn_cast<CmpIOp>(op); test && widthOf(test.getLhs()) == 2 * wordBits)
       return compare(test.getPredicate());
     if (isa<TruncIOp>(op) && widthOf(op->getResult(0)) <= wordBits)
       return build.resize(in[0].low, widthOf(op->getResult(0)));
@@ -124,7 +133,6 @@ private:
 } // namespace
 
 void splitWideIntegers(Operation *root, Ranges &ranges) {
-  auto isWide = [](Value value) { return value.getType().isSignlessInteger(2 * wordBits); };
   DenseMap<Value, Pair> pairs;
   for (Operation *op : leavesOf(root)) {
     SmallVector<Pair, 2> in;

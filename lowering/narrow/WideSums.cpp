@@ -1,7 +1,7 @@
-// An i64 sum that a loop carries becomes sums of words with no carries between them, which lanes
-// can hold and combine in any order. One adds the terms' low words and wraps. A second adds the
-// upper halves of those words exactly, and so tells how often the first has wrapped. Terms of more
-// than a word need a third for their high words.
+// An i64 or i48 sum that a loop carries becomes sums of words with no carries between them, which
+// lanes can hold and combine in any order. One adds the terms' low words and wraps. A second adds
+// the upper halves of those words exactly, and so tells how often the first has wrapped. Terms of
+// more than a word need a third for their high words.
 #include "lowering/import/Ranges.h"
 #include "lowering/narrow/Carried.h"
 #include "lowering/narrow/Steps.h"
@@ -29,7 +29,7 @@ AffineForOp loopOf(BlockArgument carried) {
 /// Whether lanes can compute a value: no i64 on the way to it comes from memory or from a loop.
 bool comesFromWords(Value value, int &stepsLeft) {
   Operation *op = value.getDefiningOp();
-  return !value.getType().isInteger(2 * wordBits) ||
+  return !isWide(value) ||
          (--stepsLeft >= 0 && op && isa<ArithDialect, math::MathDialect>(op->getDialect()) &&
           llvm::all_of(op->getOperands(),
                        [&](Value operand) { return comesFromWords(operand, stepsLeft); }));
@@ -130,7 +130,7 @@ Parts carryInParts(BlockArgument carried, const Parts &initials, Value standIn) 
       continue;
     }
     Build build(op);
-    Value term = op->getOperand(1 - use.getOperandNumber());
+    Value term = build.resize(op->getOperand(1 - use.getOperandNumber()), 2 * wordBits);
     addTerm(build, parts,
             isa<SubIOp>(op) ? build.make<SubIOp>(build.integer(2 * wordBits, 0), term) : term);
     op->replaceAllUsesWith(ValueRange(carried));
@@ -171,7 +171,7 @@ void split(const Sum &sum) {
                                    build.resize(lowerHalves, 2 * wordBits, /*isSigned=*/false));
   if (!sum.termsFitWords)
     terms = build.make<AddIOp>(terms, shifted(parts[2], wordBits, /*isSigned=*/false));
-  total.setOperand(0, terms);
+  total.setOperand(0, build.resize(terms, widthOf(total)));
 }
 
 } // namespace
@@ -183,8 +183,8 @@ void splitWideSums(Operation *root, const CompileOptions &options) {
   importing::Ranges counters(options.target.dram.bytes);
   root->walk<WalkOrder::PreOrder>([&](AffineForOp loop) {
     for (auto [carried, result] : llvm::zip(loop.getRegionIterArgs(), loop.getResults())) {
-      if (!result.getType().isInteger(2 * wordBits) || covered.contains(result) ||
-          ranges.fits(result, wordBits, true) || ranges.fits(result, wordBits, false))
+      if (!isWide(result) || covered.contains(result) || ranges.fits(result, wordBits, true) ||
+          ranges.fits(result, wordBits, false))
         continue;
       std::optional<Sum> sum = findSum(carried, ranges, counters);
       if (!sum || sum->termsInTrip > mostTerms || loop.getStepAsInt() > INT16_MAX)

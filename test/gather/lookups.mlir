@@ -1,6 +1,7 @@
 // RUN: sluice-opt %s --entry blocks --import --gather | FileCheck %s --check-prefix=BLOCKS
 // RUN: sluice-opt %s --entry small --import --gather | FileCheck %s --check-prefix=WHOLE
 // RUN: sluice-opt %s --entry written --import --gather | FileCheck %s --check-prefix=WHOLE
+// RUN: sluice-opt %s --entry narrow_columns --import --gather | FileCheck %s --check-prefix=WHOLE
 // RUN: sluice check %s --entry blocks --sim iss --reorder 3 --json | FileCheck %s --check-prefix=RUNS
 // RUN: sluice check %s --entry blocks --sim iss --scratchpad 2KiB --target %root/examples/targets/xdma.toml
 // RUNS: "dma_bytes":13700,"direct_accesses":0
@@ -48,6 +49,21 @@ func.func @written(%table: memref<65536xf32>, %at: memref<100xi16>) {
     %1 = arith.index_castui %0 : i16 to index
     %2 = memref.load %table[%1] : memref<65536xf32>
     affine.store %2, %table[%i] : memref<65536xf32>
+  }
+  return
+}
+
+// Half of the channels of the image fit, which moves less than a fetch for each pixel would.
+func.func @narrow_columns(%image: memref<48x48x16xf32>, %at: memref<9000x2xi8>, %y: memref<9000x16xf32>) {
+  affine.for %i = 0 to 9000 {
+    affine.for %c = 0 to 16 {
+      %0 = affine.load %at[%i, 0] : memref<9000x2xi8>
+      %1 = affine.load %at[%i, 1] : memref<9000x2xi8>
+      %row = arith.index_castui %0 : i8 to index
+      %column = arith.index_castui %1 : i8 to index
+      %2 = memref.load %image[%row, %column, %c] : memref<48x48x16xf32>
+      affine.store %2, %y[%i, %c] : memref<9000x16xf32>
+    }
   }
   return
 }

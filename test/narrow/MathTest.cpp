@@ -70,27 +70,49 @@ TEST_P(Expansion, IsWithinFourUlps) {
   std::cout << GetParam().name << ": at most " << worst << " ulp\n";
 }
 
-TEST(Math, Atan2IsWithinFourUlps) {
-  Module formula = parse("func.func @f(%y: f32, %x: f32) -> f32 { %a = math.atan2 %y, %x : f32\n"
-                         "return %a : f32 }");
+void expectWithinFourUlps(const std::string &name, double (*exactly)(double, double), Column lefts,
+                          Column rights) {
+  Module formula = parse("func.func @f(%a: f32, %b: f32) -> f32 { %r = math." + name +
+                         " %a, %b : f32\nreturn %r : f32 }");
   ASSERT_TRUE(succeeded(narrow(*formula, optionsFor())));
-  // The special values come first, and meet one another.
-  Column values = sweep(sweepPoints()), rises, runs;
-  constexpr size_t specials = 60;
-  for (size_t pair = 0; pair < specials * specials + values.size(); ++pair) {
-    bool isSpecial = pair < specials * specials;
-    rises.push_back(values[isSpecial ? pair / specials : pair % values.size()]);
-    runs.push_back(values[isSpecial ? pair % specials : (pair + 2) % values.size()]);
-  }
-  Column angles = runFormula(*formula, {rises, runs}, Form::Lanes).front();
+  // Each special value meets each other.
+  Column specials = sweep(0);
+  for (uint64_t left : specials)
+    for (uint64_t right : specials) {
+      lefts.push_back(left);
+      rights.push_back(right);
+    }
   double worst = 0;
-  for (auto [rise, run, angle] : llvm::zip(rises, runs, angles)) {
-    double exact = std::atan2(double{floatOf(rise)}, floatOf(run));
-    worst = std::max(worst, ulpsBetween(floatOf(angle), exact));
-    ASSERT_LE(worst, 4) << "at " << std::hexfloat << floatOf(rise) << ", " << floatOf(run);
-    ASSERT_TRUE(std::isnan(exact) || std::signbit(exact) == std::signbit(floatOf(angle)));
+  for (auto [left, right, result] : llvm::zip(
+           lefts, rights, Column(runFormula(*formula, {lefts, rights}, Form::Lanes).front()))) {
+    double exact = exactly(floatOf(left), floatOf(right));
+    worst = std::max(worst, ulpsBetween(floatOf(result), exact));
+    ASSERT_TRUE(worst <= 4 &&
+                (std::isnan(exact) || std::signbit(exact) == std::signbit(floatOf(result))))
+        << std::hexfloat << floatOf(left) << ", " << floatOf(right) << ": " << floatOf(result)
+        << ", not " << exact;
   }
-  std::cout << "atan2: at most " << worst << " ulp\n";
+  std::cout << name << ": at most " << worst << " ulp\n";
+}
+
+TEST(Math, Atan2IsWithinFourUlps) {
+  Column rises = sweep(sweepPoints()), runs = rises;
+  std::ranges::rotate(runs, runs.begin() + 2);
+  expectWithinFourUlps("atan2", std::atan2, rises, runs);
+}
+
+TEST(Math, PowIsWithinFourUlps) {
+  Column bases = sweep(sweepPoints()), exponents;
+  std::mt19937 random(1);
+  // Results all over the range, from bases near 1 too, which need the most of the logarithm.
+  for (auto [point, base] : llvm::enumerate(bases)) {
+    if (point % 3 == 0)
+      base = std::bit_cast<uint32_t>(0.5F) + random() % (2 << 23);
+    auto exponent =
+        static_cast<float>((random() * 0x1p-32 * 290 - 155) / std::log2(std::abs(floatOf(base))));
+    exponents.push_back(std::bit_cast<uint32_t>(point % 5 ? exponent : std::round(exponent)));
+  }
+  expectWithinFourUlps("powf", std::pow, bases, exponents);
 }
 
 const Function functions[] = {{"exp", std::exp},
