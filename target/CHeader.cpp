@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -13,12 +14,20 @@ using namespace llvm;
 namespace sluice {
 namespace {
 
+/// Of C23 and C++23: firmware in either includes the header.
 constexpr StringLiteral keywords =
-    "alignas alignof and asm auto bool break case catch char class const constexpr continue "
-    "default delete do double else enum explicit export extern false float for friend goto if "
-    "inline int long main namespace new not nullptr operator or private protected public register "
-    "restrict return short signed sizeof static struct switch template this throw true try typedef "
-    "typename typeof union unsigned using virtual void volatile while xor";
+    "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t "
+    "char32_t char8_t class co_await co_return co_yield compl concept const const_cast consteval "
+    "constexpr constinit continue decltype default delete do double dynamic_cast else enum "
+    "explicit export extern false float for friend goto if inline int long main mutable namespace "
+    "new noexcept not not_eq nullptr operator or or_eq private protected public register "
+    "reinterpret_cast requires restrict return short signed sizeof static static_assert "
+    "static_cast struct switch template this thread_local throw true try typedef typeid typename "
+    "typeof typeof_unqual union unsigned using virtual void volatile wchar_t while xor xor_eq";
+
+/// The names that C reserves for <stdint.h>.
+constexpr StringLiteral integerNames =
+    "^(u?int.*_t|(U?INT.*|PTRDIFF|SIZE|SIG_ATOMIC|WCHAR|WINT)_(MIN|MAX|WIDTH|C))$";
 
 /// An `index` is 32 bits as a scalar, and 64 in an array.
 std::string typeName(ScalarType type, bool isElement) {
@@ -108,7 +117,7 @@ Error checkCName(StringRef name) {
       !all_of(name, [](char c) { return isAlnum(c) || c == '_'; }) ||
       is_contained(split(keywords, ' '), name))
     return createStringError("C cannot call a function with this name; rename it");
-  if (name.starts_with("sluice_") ||
+  if (name.starts_with("sluice_") || Regex(integerNames).match(name) ||
       TargetLibraryInfoImpl(Triple("riscv32-unknown-elf")).getLibFunc(name, unused))
     return createStringError(
         "this name belongs to the C library or to Sluice; rename the function");

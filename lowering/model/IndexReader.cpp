@@ -102,7 +102,9 @@ std::optional<Quotient> IndexReader::read(AffineExpr expression, unsigned dimens
                                           ValueRange operands) {
   return foldAffine<std::optional<Quotient>>(
       expression, dimensions, smallConstant, [&](unsigned at) { return read(operands[at]); },
-      [&](AffineExprKind kind, auto left, auto right) { return combine(kind, left, right); });
+      [&](AffineExprKind kind, auto left, auto right) {
+        return combine(kind, std::move(left), std::move(right));
+      });
 }
 
 std::optional<Quotient> IndexReader::read(Value index) {

@@ -64,7 +64,9 @@ private:
         expression, dimensions,
         [](int64_t number) { return isSmall(number) ? Reading({number}) : std::nullopt; },
         [&](unsigned at) { return read(operands[at]); },
-        [&](AffineExprKind kind, auto left, auto right) { return combine(kind, left, right); });
+        [&](AffineExprKind kind, const auto &left, const auto &right) {
+          return combine(kind, left, right);
+        });
   }
 
   Reading combine(AffineExprKind kind, const Reading &left, const Reading &right) {

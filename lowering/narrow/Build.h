@@ -46,7 +46,7 @@ public:
   explicit Build(mlir::Operation *op) : ImplicitLocOpBuilder(op->getLoc(), op) {}
 
   template <typename Op, typename... Arguments>
-  mlir::Value make(Arguments... arguments) {
+  mlir::Value make(const Arguments &...arguments) {
     return Op::create(*this, arguments...);
   }
 

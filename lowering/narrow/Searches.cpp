@@ -82,7 +82,10 @@ std::optional<Search> findSearch(AffineForOp loop, unsigned position) {
       continue;
     members.push_back(at);
     chosen.insert(loop.getYieldedValues()[at]);
-    if (!carried.hasOneUse() && (search->key || !(search = readTest(*choice, carried, at))))
+    if (carried.hasOneUse())
+      continue;
+    search = search->key ? std::nullopt : readTest(*choice, carried, at);
+    if (!search)
       return std::nullopt;
   }
   search->members = members;

@@ -28,11 +28,13 @@ AffineForOp loopOf(BlockArgument carried) {
 
 /// Whether lanes can compute a value: no i64 on the way to it comes from memory or from a loop.
 bool comesFromWords(Value value, int &stepsLeft) {
+  if (!isWide(value))
+    return true;
+  --stepsLeft;
   Operation *op = value.getDefiningOp();
-  return !isWide(value) ||
-         (--stepsLeft >= 0 && op && isa<ArithDialect, math::MathDialect>(op->getDialect()) &&
-          llvm::all_of(op->getOperands(),
-                       [&](Value operand) { return comesFromWords(operand, stepsLeft); }));
+  return stepsLeft >= 0 && op && isa<ArithDialect, math::MathDialect>(op->getDialect()) &&
+         llvm::all_of(op->getOperands(),
+                      [&](Value operand) { return comesFromWords(operand, stepsLeft); });
 }
 
 /// A carried value that nothing reads on its way through additions and inner loops.
