@@ -133,8 +133,10 @@ void commands(Builder &b) {
     b.hostReads(status, Running, ~uint32_t{Halted});
     b.host(HostStep::Line, 0, 0);
     b.begin("a core that waits at its boot address", Block::Core);
-    b.hostReads(status, Running | Halted);
     b.hostReads(pc, boot);
+    b.begin("an idle vector unit, which lets the device halt",
+            b.target.vector.hasIntegers ? Block::Vector : Block::Core);
+    b.hostReads(status, Running | Halted);
     b.begin("an abort");
     b.hostWrites(command, Abort);
     b.hostReads(status, Faulted, Faulted);

@@ -32,7 +32,7 @@ void steps(Builder &b, std::initializer_list<std::pair<const char *, uint32_t>> 
   while (next < first)
     step(0);
   for (auto [assembly, more] : instructions) {
-    b.begin(text("a step through `{0}`", assembly), Block::Core);
+    b.begin(text("a step through `{0}`", assembly));
     step(more);
   }
   b.hostWrites(command, Resume);
@@ -134,7 +134,7 @@ void addHaltTests(Suite &suite) {
                     "vredsum.vs v8, v12, v16; vse32.v v8, (a0); lw a2, (a0)");
   });
   suite.add(Stage::Memory, "halts-and-aborts", Block::Control, Nothing, duringDirectAccesses);
-  suite.add(Stage::Memory, "steps", Block::Control, Floats, [](Builder &b) {
+  suite.add(Stage::Memory, "steps", Block::Core, Floats, [](Builder &b) {
     uint32_t latency = b.target.dram.latency;
     steps(b, {{"lw a0, (s0)", 1},
               {"div a0, a0, a0", 8},
