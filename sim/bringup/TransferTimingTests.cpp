@@ -91,6 +91,14 @@ public:
                        start, wait, std::min(hogs, b.target.vector.queueDepth)),
                   latency, latency + 16 + dma.descriptorCycles);
     }
+    // Later beats go ahead of a word that waits, so a long row is late by no more than its last.
+    constexpr uint32_t beats = 64, longestWait = 5;
+    if (4 * b.target.scratchpad.banks < 8 * beat)
+      return;
+    describe({far, near, beats * beat});
+    watch.issue(text(".rept {0}; vlse8.v v8, (s0), zero; .endr", b.target.vector.queueDepth),
+                start + ";" + wait, latency + beats,
+                latency + beats + 2 + std::max(dma.descriptorCycles, 4U) + longestWait);
   }
 
 private:

@@ -84,6 +84,13 @@ void faultOnlyFirst(Builder &b) {
         for (uint32_t field = 0; field < 3; ++field)
           b.checkMemory(result + field * size, 16);
       }
+    // In any other kind of access, the field that marks these loads names a register.
+    for (const char *load : {"vlse8.v v8, (a0), x16", "vluxei8.v v8, (a0), v16"}) {
+      b.begin(text("the length of `{0}` just before {1:x8}", load, end));
+      b("vsetivli zero, 2, e8, m1, tu, mu; li x16, 0; vmv.v.i v16, 0; li a0, {0}; {1}; csrr a2, vl",
+        end - 1, load);
+      b.check("a2");
+    }
     b.begin(text("the length of a load before {0:x8} that is all masked off", end));
     b("vsetivli zero, 8, e8, m1, tu, mu; vmclr.m v0; li a0, {0}; vle8ff.v v8, (a0), v0.t\n"
       "csrr a2, vl",

@@ -272,6 +272,15 @@ void beatByBeat(Builder &b) {
     watch.exactly("", text("{0}; vle32.v v16, (s0); fence", reader), last + 3);
   watch.exactly("", "vsse32.v v16, (s0), a1; vmv.v.i v16, 0; vmv.x.s t0, v24; mv t0, t0",
                 3 * lanes + 6);
+  // What lies beyond the length is not waited for.
+  uint32_t rows = b.target.vector.registerBits / b.target.vector.datapathBits;
+  for (const char *reader :
+       {"vadd.vv v8, v16, v16", "vslideup.vi v8, v16, 1", "vslidedown.vi v8, v16, 0",
+        "vslide1up.vx v8, v16, a0", "vslide1down.vx v8, v16, a0", "vmv.v.i v16, 0"})
+    watch.exactly(text("vsetivli zero, 1, e32, m1, ta, ma; vle32.v v17, (s1); li t0, {0}\n"
+                       "vsetvli zero, t0, e32, m2, ta, ma",
+                       rows * lanes),
+                  text("{0}; vmv.x.s t0, v24; mv t0, t0", reader), rows + 4);
   // Beats that write nothing hold up no access.
   watch.length(lanes, "e32, m1");
   for (const char *younger : {"vredsum.vs v0, v16, v24", "vcpop.m zero, v16", "vmv.x.s zero, v16"})
