@@ -57,12 +57,8 @@ public:
         .Case([&](MulIOp) { return product(); })
         .Case<ShLIOp, ShRSIOp, ShRUIOp>([&](auto) { return shift(); })
         .Case([&](SelectOp select) { return choose(select.getCondition(), in[0], in[1]); })
-        .Case([&](math::AbsIOp) {
-          Value low = build.make<SubIOp>(word(0), in[0].low),
-                high = build.with<XOrIOp>(in[0].high, -1);
-          high = build.select(isBelow(low, word(1)), build.with<AddIOp>(high, 1), high);
-          return choose(build.compare(CmpIPredicate::slt, in[0].high, word(0)), {low, high}, in[0]);
-        })
+        .Case<DivSIOp, DivUIOp, RemSIOp, RemUIOp>([&](auto) { return divide(); })
+        .Case([&](math::AbsIOp) { return timesSignOf(in[0], in[0]); })
         .Case([&](MinSIOp) { return choose(compare(CmpIPredicate::slt), in[0], in[1]); })
         .Case([&](MaxSIOp) { return choose(compare(CmpIPredicate::sgt), in[0], in[1]); })
         .Case([&](MinUIOp) { return choose(compare(CmpIPredicate::ult), in[0], in[1]); })
@@ -90,6 +86,12 @@ private:
     return {build.select(condition, yes.low, no.low), build.select(condition, yes.high, no.high)};
   }
 
+  Pair timesSignOf(Pair number, Pair sign) {
+    Value low = build.make<SubIOp>(word(0), number.low), high = build.with<XOrIOp>(number.high, -1);
+    high = build.select(isBelow(low, word(1)), build.with<AddIOp>(high, 1), high);
+    return choose(build.compare(CmpIPredicate::slt, sign.high, word(0)), {low, high}, number);
+  }
+
   Value compare(CmpIPredicate predicate) {
     Value tie = build.compare(CmpIPredicate::eq, in[0].high, in[1].high);
     Value byLow = build.compare(withoutSign(predicate), in[0].low, in[1].low);
@@ -103,6 +105,30 @@ private:
       if (!isSigned && !ranges.fits(op->getOperand(side), wordBits, false))
         high = build.make<MulAddOp>(in[side].high, in[1 - side].low, high, false);
     return {build.make<MulIOp>(in[0].low, in[1].low), high};
+  }
+
+  /// Long division by one digit of 16 bits.
+  Pair divide() {
+    constexpr unsigned digitBits = wordBits / 2;
+    if (!ranges.fits(op->getOperand(1), digitBits, false))
+      return {};
+    bool isSigned = isa<DivSIOp, RemSIOp>(op);
+    auto [low, rest] = isSigned ? timesSignOf(in[0], in[0]) : in[0];
+    auto nextDigits = [&] {
+      Value digits = build.make<DivUIOp>(rest, in[1].low);
+      rest = build.make<MulAddOp>(digits, in[1].low, rest, true);
+      return digits;
+    };
+    auto join = [&](Value upper, Value lower) {
+      return build.make<OrIOp>(build.with<ShLIOp>(upper, digitBits), lower);
+    };
+    Value high = nextDigits();
+    rest = join(rest, build.with<ShRUIOp>(low, digitBits));
+    Value middle = nextDigits();
+    rest = join(rest, build.with<AndIOp>(low, (1 << digitBits) - 1));
+    Pair quotient{join(middle, nextDigits()), high};
+    Pair result = isa<DivSIOp, DivUIOp>(op) ? quotient : Pair{rest, word(0)};
+    return isSigned ? timesSignOf(result, in[0]) : result;
   }
 
   Pair shift() {

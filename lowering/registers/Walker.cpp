@@ -106,8 +106,10 @@ void Walker::visit(Operation *op, Copies copies) {
   if (auto branch = dyn_cast<scf::IfOp>(op))
     return visitBranch(branch, copies);
   Value memref = accessedMemref(op);
+  // Accesses keep the memref that they name, so it must outlive the root.
   if (memref ? op->hasAttr(mark::fetch)
-             : op->getNumRegions() || op->getNumResults() != 1 || !isMemoryEffectFree(op)) {
+             : op->getNumRegions() || op->getNumResults() != 1 || !isMemoryEffectFree(op) ||
+                   isa<MemRefType>(op->getResult(0).getType())) {
     nodes.hasFailed = true;
     return;
   }

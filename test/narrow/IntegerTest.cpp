@@ -43,7 +43,7 @@ public:
   }
 
   /// Whether every op must have a vector form afterwards.
-  bool fitsLanes() const { return width <= 32 || (width == 64 && !usesWideDivision); }
+  bool fitsLanes() const { return width <= 32 || (width == 64 && !usesLongDivisor); }
 
 private:
   template <typename T>
@@ -138,9 +138,16 @@ private:
                                   : masked(rhs, 1 + random() % llvm::Log2_32(width)));
       break;
     case 2:
-      usesWideDivision = true;
-      value = binary(any({"divsi", "divui", "remsi", "remui"}), lhs,
-                     random() % 3 ? constant(2 + random() % any({8, 300, 70000})) : rhs);
+      if (random() % 2) {
+        usesLongDivisor = true;
+        // A divisor of 0, or of -1 with an overflow, would leave every result undefined.
+        rhs = random() % 2 ? constant(65538 + random() % any({3, 30000}))
+                           : binary("ori", binary("shli", rhs, constant(2)), constant(2));
+      } else {
+        rhs = random() % 2 ? constant(2 + random() % any({8, 300, 65533}))
+                           : binary("ori", masked(rhs, std::min(width - 1, 16U)), constant(1));
+      }
+      value = binary(any({"divsi", "divui", "remsi", "remui"}), lhs, rhs);
       break;
     case 3: {
       Name other = leaf();
@@ -171,7 +178,7 @@ private:
   const char *usualExtension = any({"extsi", "extsi", "extui"});
   std::vector<std::string> parameters, shared;
   unsigned count = 0;
-  bool usesWideDivision = false;
+  bool usesLongDivisor = false;
 };
 
 TEST(Integers, KeepTheirValues) {
