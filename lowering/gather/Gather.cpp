@@ -1,6 +1,7 @@
 #include "lowering/gather/Gather.h"
 
 #include "dialects/MemoryOps.h"
+#include "lowering/Repeatable.h"
 #include "lowering/gather/Fetch.h"
 #include "lowering/gather/Subscript.h"
 
@@ -22,8 +23,6 @@ using affine::AffineForOp;
 constexpr int64_t nearby = 16, widestPace = 4;
 constexpr size_t largestSlice = 64;
 
-bool isLoad(Operation *op) { return isa<memref::LoadOp, affine::AffineLoadOp>(op); }
-
 /// The ops under `scope` that give some values, in order, and the counters that they depend on.
 struct Slice {
   Operation *scope;
@@ -37,8 +36,7 @@ struct Slice {
       return true;
     if (!op)
       return affine::isAffineForInductionVar(value) && (counters.insert(value), true);
-    if (op->getNumRegions() || depth + ops.size() > largestSlice ||
-        (isLoad(op) ? isWrittenUnder(scope, op->getOperand(0)) : !isMemoryEffectFree(op)) ||
+    if (depth + ops.size() > largestSlice || !isRepeatableUnder(scope, op) ||
         !llvm::all_of(op->getOperands(), [&](Value operand) { return add(operand, depth + 1); }))
       return false;
     ops.insert(op);

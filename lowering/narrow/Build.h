@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/ScalarOps.h"
+#include "target/Rv32.h"
 
 #include "mlir/IR/Matchers.h"
 
@@ -15,7 +16,7 @@ inline bool isNumber(mlir::Value value) {
 }
 
 /// Whether it is a number that no lane holds.
-inline bool isWide(mlir::Value value) { return isNumber(value) && widthOf(value) > 32; }
+inline bool isWide(mlir::Value value) { return isNumber(value) && widthOf(value) > rv32::wordBits; }
 
 inline std::optional<int64_t> constantOf(mlir::Value value) {
   llvm::APInt number;

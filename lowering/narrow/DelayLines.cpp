@@ -1,11 +1,9 @@
 // A value that a loop merely hands to its next iteration, as a filter does with its last inputs,
 // can be computed again there. The loop becomes three: the first iterations as they are written,
 // the rest with nothing handed on, and the last one again for the values that the loop leaves.
-#include "dialects/MemoryOps.h"
+#include "lowering/Repeatable.h"
 #include "lowering/narrow/Carried.h"
 #include "lowering/narrow/Steps.h"
-
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 
@@ -25,14 +23,9 @@ bool collect(AffineForOp loop, Value value, Tap &tap, size_t depth = 0) {
   Operation *op = value.getDefiningOp();
   if (loop.isDefinedOutsideOfLoop(value) || value == loop.getInductionVar() || tap.ops.contains(op))
     return true;
-  if (!op || op->getNumRegions() || depth + tap.ops.size() > mostOps)
-    return false;
-  bool repeats = isa<affine::AffineLoadOp, memref::LoadOp>(op)
-                     ? !isWrittenUnder(loop, op->getOperand(0))
-                     : isMemoryEffectFree(op);
-  if (!repeats || !llvm::all_of(op->getOperands(), [&](Value operand) {
-        return collect(loop, operand, tap, depth + 1);
-      }))
+  if (!op || depth + tap.ops.size() > mostOps || !isRepeatableUnder(loop, op) ||
+      !llvm::all_of(op->getOperands(),
+                    [&](Value operand) { return collect(loop, operand, tap, depth + 1); }))
     return false;
   tap.ops.insert(op);
   return true;

@@ -140,7 +140,7 @@ public:
     };
     Value start = affine::makeComposedAffineApply(build, loop.getLoc(), loop.getLowerBoundMap(),
                                                   getAsOpFoldResult(loop.getLowerBoundOperands()));
-    Value none = build.integer(32, search.lastWins ? -1 : INT32_MAX);
+    Value none = build.integer(rv32::wordBits, search.lastWins ? -1 : INT32_MAX);
     Value winner =
         reduce(none, search.lastWins ? "arith.maxsi" : "arith.minsi",
                [&](const IRMapping &body, Value counter) {

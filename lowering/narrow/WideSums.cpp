@@ -179,6 +179,12 @@ void split(const Sum &sum) {
 } // namespace
 
 void splitWideSums(Operation *root, const CompileOptions &options) {
+  auto findWide = [](AffineForOp loop) {
+    return llvm::any_of(loop.getResults(), isWide) ? WalkResult::interrupt()
+                                                   : WalkResult::advance();
+  };
+  if (!root->walk(findWide).wasInterrupted())
+    return;
   std::vector<Sum> sums;
   DenseSet<Value> covered;
   Ranges ranges(root);
